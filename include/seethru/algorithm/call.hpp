@@ -56,10 +56,11 @@ class call {
     memory_map<leaves, operands> map(work);
     map.add_operands(source_);
     (map.template on_table<Tables::how>(tables.elements), ...);
-    detail::check_reachable(*backend_, algorithm_, map);
+    detail::check_reachable(*backend_, algorithm_, map.leaves());
 
     if constexpr (GuardsOverlap) {
-      const overlap_guard<Backend> guard(*backend_, map, work, trace);
+      const overlap_guard<Backend> guard(*backend_, map.leaves(), {work.operands.data(), operands},
+                                         work.extents(), trace);
       compile_and(launch, straight);
       guard.finish();
     } else {

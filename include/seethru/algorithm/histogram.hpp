@@ -6,7 +6,8 @@
 
 #include <seethru/algorithm/copy.hpp>
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/kernel/ordered/histogram.hpp>
+#include <seethru/kernel/cpu/histogram.hpp>
+#include <seethru/kernel/gpu/histogram.hpp>
 #include <seethru/plan/even_bins.hpp>
 
 namespace seethru {
@@ -43,17 +44,12 @@ void histogram_of(const Backend& backend, const In& in, const Low& low, const Hi
     call<Backend, decltype(detail::strided_source(in)), In::rank> counting(
         backend, "histogram", detail::strided_source(in), in.shape());
     const auto launch = [&](const auto& program) {
-      // Counted aside, since `out` may be of any type, and may overlap `in`.
-      const owned_memory memory = detail::scratch(backend, bins * sizeof(std::uint64_t));
-      auto* const counts = reinterpret_cast<std::uint64_t*>(memory.get());
-      backend.zero(counts, bins * sizeof(std::uint64_t));
       counting.work.follow_memory();
       auto stream = detail::stream_of(backend, counting, program);
       counting.trace.print("histogram", counting.work.extents(), stream.explain(counting.trace));
-      detail::run_histogram(
-          backend, histogram_kernel<decltype(stream), decltype(bin_of)>{stream, bin_of, in.size(), counts},
-          bins);
-      detail::store_counts(backend, counts, bins, results.template sited<Backend>());
+      detail::run_histogram(backend, stream, in.size(), bin_of, bins, [&](const std::uint64_t* counts) {
+        detail::store_counts(backend, counts, bins, results.template sited<Backend>());
+      });
     };
     counting.template run<false>(launch, results);
   }

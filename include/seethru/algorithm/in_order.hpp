@@ -1,53 +1,55 @@
 // What the algorithms that go through their input in order share.
 #pragma once
 
-#include <algorithm>
+#include <bit>
 #include <type_traits>
 
 #include <seethru/algorithm/call.hpp>
 #include <seethru/kernel/cpu/in_order.hpp>
 #include <seethru/kernel/gpu/in_order.hpp>
 #include <seethru/kernel/ordered/select.hpp>
+#include <seethru/kernel/ordered/staged_round.hpp>
 #include <seethru/reducer/scanning.hpp>
 #include <seethru/view/groups.hpp>
 
 namespace seethru::detail {
 
 /// The stream of `part` of a call's program, in the order of its layout.
-template <int Longest = 0, bool Holds = false, class Backend, class Call, class Part>
+template <class Style = stream_style<>, class Backend, class Call, class Part>
 auto stream_of(const Backend& /*backend*/, const Call& call, const Part& part) {
   if constexpr (Backend::is_gpu) {
-    return detail::stream_of_part<gpu_stream, Call::most_axes, Longest, Holds>(part, call.work);
+    return detail::stream_of_part<gpu_stream, Call::most_axes, Style>(part, call.work);
   } else {
-    return detail::stream_of_part<cpu_stream, Call::most_axes, 0, false>(part, call.work);
+    return detail::stream_of_part<cpu_stream, Call::most_axes, void>(part, call.work);
   }
 }
 
-/// The longest packs for marking heads; for listing them too, where lanes that lie far apart would meet in a
-/// bank of shared memory; and for reducing, which keeps a partial for each element.
-inline constexpr int longest_marked = 32;
-inline constexpr int longest_listed = 8;
-template <class Operation>
-inline constexpr int longest_reduced =
-    static_cast<int>(smaller(64 / sizeof(typename Operation::partial), 16));
+/// Packs for marking heads; for listing them too, where lanes that lie far apart would meet in a bank of
+/// shared memory; and for reducing, which keeps and stages a partial for each element.
+using for_marking = stream_style<32>;
+using for_listing = stream_style<8>;
+template <class Operation, unsigned Bytes = sizeof(typename Operation::partial)>
+using for_reducing =
+    stream_style<smaller(64 / Bytes, 16), clamped(std::bit_floor(most_staged_bytes / Bytes), 1, 16)>;
 
 /// Prints the trace, which describes `streams`, and runs the pass.
-template <class Backend, class Call, class Marks, class Work, class... Streams>
-void launch_in_order(const Backend& backend, Call& call, const Marks& marks, const Work& work,
-                     const Streams&... streams) {
+template <class Backend, class Call, class Pass, class... Streams>
+void launch_in_order(const Backend& backend, Call& call, const Pass& pass, const Streams&... streams) {
   if (tracing()) {
     auto merged = call.work;
     merged.merge_axes();
     merged.ensure_an_axis();
-    call.trace.print("ordered", merged.extents(), std::min({streams.explain(call.trace)...}));
+    int narrowest = INT32_MAX;
+    ((narrowest = smaller(narrowest, streams.explain(call.trace))), ...);
+    call.trace.print("ordered", merged.extents(), narrowest);
   }
-  detail::run_in_order(backend, marks, work, call.work.size());
+  detail::run_in_order(backend, pass);
 }
 
-template <int Weight = 1, class Backend, class Source>
+template <class Backend, class Source>
 auto marks_of_segments(const Backend& /*backend*/, const side_input<Source>& offsets, index_t size) {
   const auto sited = offsets.template sited<Backend>();
-  return segment_marks<std::remove_const_t<decltype(sited)>, Weight>{sited, offsets.elements.size - 1, size};
+  return segment_marks<std::remove_const_t<decltype(sited)>>{sited, offsets.elements.size - 1, size};
 }
 
 /// `keys` is a stream, and `lookup` the same keys.
@@ -56,7 +58,7 @@ auto marks_of_runs(const Backend& /*backend*/, const Stream& keys, const side_in
                    const function<Equal>& equal) {
   const auto sited = lookup.template sited<Backend>();
   return key_marks<Stream, std::remove_const_t<decltype(sited)>, function<Equal, typename Backend::site>>{
-      {}, keys, sited, {equal.callable}};
+      {lookup.elements.size}, keys, sited, {equal.callable}};
 }
 
 /// The elements of `in` at heads, or at all other positions, go to `out`.

@@ -29,7 +29,7 @@ void reduce_groups(const Backend& backend, const char* algorithm, const View& in
   detail::number_groups(reducing.work, axes, Operation::keyed);
 
   const auto launch = [&](const auto& program) {
-    const reduction<call_type::operands> plan(reducing.work, Operation::commutes, Operation::keyed);
+    reduction<call_type::operands> plan(reducing.work, Operation::commutes, Operation::keyed);
     detail::run_reduce<call_type::most_axes>(backend, program, op, plan, output(), reducing.trace);
   };
   // A lone result is written after everything has been read.

@@ -30,18 +30,19 @@ void reduce_runs(const Backend& backend, const Keys& given_keys, const In& in, c
     auto total = detail::count_output(algorithm, count);
 
     const auto launch = [&](const auto& program) {
-      auto key_stream = detail::stream_of<longest_listed>(backend, reducing, slot_at<0>(program.children));
+      auto key_stream = detail::stream_of<for_listing>(backend, reducing, slot_at<0>(program.children));
       auto reader =
-          detail::stream_of<longest_reduced<decltype(op)>>(backend, reducing, slot_at<1>(program.children));
+          detail::stream_of<for_reducing<decltype(op)>>(backend, reducing, slot_at<1>(program.children));
       auto to = results.template sited<Backend>();
       // A short list leaves room for long tiles, and is enough unless runs are only a few elements long.
       auto moving_keys = detail::compaction_of<true, 1>(backend, lookup, first_keys);
       auto counting = total.template sited<Backend>();
       const run_reduction<decltype(op), decltype(reader), decltype(to), decltype(moving_keys),
                           decltype(counting)>
-          work{{op, reader, to}, results.capacity(), moving_keys, counting};
-      detail::launch_in_order(backend, reducing, detail::marks_of_runs(backend, key_stream, lookup, equal),
-                              work, key_stream, reader);
+          work{op, reader, to, results.capacity(), moving_keys, counting};
+      detail::launch_in_order(
+          backend, reducing, detail::pass_of(detail::marks_of_runs(backend, key_stream, lookup, equal), work),
+          key_stream, reader);
     };
     reducing.template run<true>(launch, lookup, first_keys, results, total);
   }

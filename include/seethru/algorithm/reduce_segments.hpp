@@ -2,7 +2,7 @@
 #pragma once
 
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/kernel/ordered/reduce.hpp>
+#include <seethru/kernel/ordered/segment_pass.hpp>
 
 namespace seethru::detail {
 
@@ -25,14 +25,12 @@ void reduce_groups_into(const Backend& backend, const segment_groups<View, Offse
     auto results = detail::output_table("reduce_into", out);
 
     const auto launch = [&](const auto& program) {
-      auto reader = detail::stream_of<longest_reduced<decltype(op)>>(backend, reducing, program);
+      auto reader = detail::stream_of<for_reducing<decltype(op)>>(backend, reducing, program);
       auto to = results.template sited<Backend>();
-      const segment_reduction<decltype(op), decltype(reader), decltype(to)> work{
-          {op, reader, to}, detail::result_of_nothing("reduce_into: a segment may be empty", op)};
-      detail::launch_in_order(
-          backend, reducing,
-          detail::marks_of_segments<segment_table<decltype(op)>::weight>(backend, offsets, in.size()), work,
-          reader);
+      auto marks = detail::marks_of_segments(backend, offsets, in.size());
+      const segment_pass<decltype(marks), decltype(op), decltype(reader), decltype(to)> pass{
+          marks, op, reader, to, detail::result_of_nothing("reduce_into: a segment may be empty", op)};
+      detail::launch_in_order(backend, reducing, pass, reader);
     };
     reducing.template run<true>(launch, offsets, results);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include <seethru/backend/scratch.hpp>
@@ -13,8 +14,9 @@
 namespace seethru::detail {
 
 /// One reachable element is enough, since a mask may keep a call off the others.
-template <class Backend, class Map>
-void check_reachable(const Backend& backend, const char* algorithm, const Map& map) {
+template <class Backend>
+SEETHRU_PLANNING void check_reachable(const Backend& backend, const char* algorithm,
+                                      std::span<const mapped_leaf> map) {
   for (const footprint& leaf : map) {
     const char* last = leaf.lowest + (leaf.bounded ? leaf.span - 1 : leaf.span);
     const bool reached =
@@ -31,18 +33,19 @@ void check_reachable(const Backend& backend, const char* algorithm, const Map& m
 template <class Backend>
 class overlap_guard {
  public:
-  /// Repoints the leaves that `map` refers to, and the same operands in `work`.
-  template <class Map, int Operands>
-  overlap_guard(const Backend& backend, const Map& map, layout<Operands>& work, call_trace& trace)
+  /// Repoints the leaves that `map` refers to, and the same operands of a layout.
+  SEETHRU_PLANNING overlap_guard(const Backend& backend, std::span<const mapped_leaf> map,
+                                 std::span<placement> operands, std::span<const index_t> extents,
+                                 call_trace& trace)
       : backend_(&backend) {
     for (const mapped_leaf& input : map) {
       for (const mapped_leaf& output : map) {
-        if (input.written || !output.written || !may_overlap(input, output) ||
-            detail::exactly_in_place(work, input, output))
+        if (input.written || !output.written || !input.spans_meet(output) ||
+            detail::exactly_in_place(operands, extents, input, output) || !may_overlap(input, output))
           continue;
         if (input.bounded) {
           trace.note("in overlaps out, so ", input.span, " bytes are copied aside");
-          set_aside(input, work);
+          set_aside(input, operands);
           break;
         }
         if (!output.bounded) continue;
@@ -52,7 +55,7 @@ class overlap_guard {
                 "data's size");
         trace.note("a permutation_iterator reads from within out, so ", output.span,
                    " bytes are written aside");
-        if (!is_set_aside(output)) set_aside(output, work);
+        if (!is_set_aside(output)) set_aside(output, operands);
       }
     }
   }
@@ -73,8 +76,8 @@ class overlap_guard {
   };
 
   bool is_set_aside(const mapped_leaf& leaf) const {
-    return std::any_of(moved_.begin(), moved_.end(),
-                       [&](const moved_leaf& moved) { return moved.leaf == &leaf; });
+    return detail::any_of(moved_, static_cast<int>(moved_.size()),
+                          [&](const moved_leaf& moved) { return moved.leaf == &leaf; });
   }
 
   /// The copy keeps the original's alignment. Inputs over the same bytes share one.
@@ -91,12 +94,11 @@ class overlap_guard {
     return moved_.back().copy;
   }
 
-  template <int Operands>
-  void set_aside(const mapped_leaf& leaf, layout<Operands>& work) {
+  SEETHRU_PLANNING void set_aside(const mapped_leaf& leaf, std::span<placement> operands) {
     require(leaf.is_copyable, "in overlaps out, and its elements cannot be copied as bytes; copy it first");
     std::byte* const copy = copy_of(leaf);
     void* address = leaf.move(leaf.origin, reinterpret_cast<std::intptr_t>(copy) - leaf.start());
-    if (leaf.operand >= 0) work.operands[leaf.operand].address = address;
+    if (leaf.operand >= 0) operands[leaf.operand].address = address;
   }
 
   const Backend* backend_;

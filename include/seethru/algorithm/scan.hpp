@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <seethru/algorithm/in_order.hpp>
+#include <seethru/kernel/cpu/scan_columns.hpp>
 #include <seethru/kernel/gpu/scan_columns.hpp>
 #include <seethru/kernel/ordered/scan.hpp>
 #include <seethru/reducer/arithmetic.hpp>
@@ -28,7 +29,8 @@ struct scan_call {
   template <viewable View>
   void over(const View& /*whole*/) const {
     auto scan = start<0>(action);
-    scan.template run<true>([&](const auto& program) { launch(scan, no_marks{}, program); });
+    scan.template run<true>(
+        [&](const auto& program) { launch(scan, no_marks{{scan.work.size()}}, program); });
   }
 
   template <class View>
@@ -37,11 +39,11 @@ struct scan_call {
     detail::number_groups(scan.work, groups.axes, false);
     scan.template run<true>([&](const auto& program) {
       const reduction plan(scan.work, false, false);
-      if constexpr (Backend::is_gpu && Rank > 1 && scans_columns<Operation>) {
+      if constexpr (Rank > 1 && scans_columns<Operation>) {
         if (detail::try_scan_columns(backend, program, op, form, plan, scan.trace)) return;
       }
       scan.work = plan.whole();
-      launch(scan, row_marks{{}, divisor<std::uint64_t>(plan.members.size())}, program);
+      launch(scan, row_marks{{scan.work.size()}, divisor<std::uint64_t>(plan.members.size())}, program);
     });
   }
 
@@ -63,7 +65,7 @@ struct scan_call {
     auto lookup = detail::input_table(groups.keys);
     scan.template run<true>(
         [&](const auto& both) {
-          const auto keys = detail::stream_of<longest_marked>(backend, scan, slot_at<1>(both.children));
+          const auto keys = detail::stream_of<for_marking>(backend, scan, slot_at<1>(both.children));
           launch(scan, detail::marks_of_runs(backend, keys, lookup, groups.equal), slot_at<0>(both.children),
                  keys);
         },
@@ -80,7 +82,7 @@ struct scan_call {
 
   template <class Call, class Marks, class Program, class... Keys>
   void launch(Call& scan, const Marks& marks, const Program& program, const Keys&... keys) const {
-    auto reader = detail::stream_of<0, true>(backend, scan, detail::input_of(program));
+    auto reader = detail::stream_of<stream_style<0, 32, true>>(backend, scan, detail::input_of(program));
     auto writer = [&] {
       if constexpr (decltype(reader)::held_bytes > 0) {
         return detail::stream_of(backend, scan, detail::output_of(program));
@@ -90,7 +92,7 @@ struct scan_call {
     }();
     const scan_work<Marks::has_heads, Operation, Form, decltype(reader), decltype(writer)> work{
         op, form, reader, writer};
-    detail::launch_in_order(backend, scan, marks, work, reader, writer, keys...);
+    detail::launch_in_order(backend, scan, detail::pass_of(marks, work), reader, writer, keys...);
   }
 };
 

@@ -34,18 +34,19 @@ void select_views(const Backend& backend, const char* algorithm, const In& in, c
 
     const auto move_to = [&](auto to_kept, auto... to_rest) {
       const auto launch = [&](const auto& program) {
-        auto tests = detail::stream_of<By == selector::flags ? longest_marked : longest_listed>(
+        auto tests = detail::stream_of<std::conditional_t<By == selector::flags, for_marking, for_listing>>(
             backend, selecting, program);
         const auto work = detail::selection(total.template sited<Backend>(),
                                             detail::compaction_of<true, list_bytes>(backend, data, to_kept),
                                             detail::compaction_of<false, 0>(backend, data, to_rest)...);
         if constexpr (By == selector::neighbours) {
-          detail::launch_in_order(backend, selecting, detail::marks_of_runs(backend, tests, data, test), work,
+          detail::launch_in_order(backend, selecting,
+                                  detail::pass_of(detail::marks_of_runs(backend, tests, data, test), work),
                                   tests);
         } else {
           const flag_marks<decltype(tests), function<Test, typename Backend::site>> marks{
-              {}, tests, {test.callable}};
-          detail::launch_in_order(backend, selecting, marks, work, tests);
+              {in.size()}, tests, {test.callable}};
+          detail::launch_in_order(backend, selecting, detail::pass_of(marks, work), tests);
         }
       };
       selecting.template run<true>(launch, data, total, to_kept, to_rest...);

@@ -27,7 +27,7 @@ class buffer {
                     sizeof(T), " bytes");
     if (size_ == 0) return;
     memory_ = detail::try_allocate(backend_of(ex), size_ * sizeof(T));
-    detail::require(memory_ != nullptr, "buffer: out of memory", " on ", ex.name, ", for ", size_,
+    detail::require(static_cast<bool>(memory_), "buffer: out of memory", " on ", ex.name, ", for ", size_,
                     " elements of ", sizeof(T), " bytes");
   }
 

@@ -21,7 +21,7 @@
 // A warp is a power of two of consecutive threads, at most 64. The kernel's `block` has:
 //
 //   thread(), size(), index(), warp_size(), barrier(), shared()
-//   shuffle(word, lane), ballot(vote)             the whole warp must come here
+//   shuffle(word, lane), ballot(vote), warp_barrier()    the whole warp must come here
 //   start_copy(shared, global), finish_copies()
 //   take_ticket(counter), acquire()               these order other memory
 //   set_shared(word, bits), add_shared(counter, amount), add_global(counter, amount)    atomic, and do not
@@ -47,6 +47,7 @@ struct gpu_limits {
   int processors = 1;
   int block_size = preferred_block_size;  ///< A power of two.
   int shared_bytes = 0;
+  int large_shared_bytes = 0;  ///< For a kernel that asks `blocks_at_once` first. Three such blocks may fit.
   std::size_t argument_bytes = 4096;
 
   bool operator==(const gpu_limits&) const = default;

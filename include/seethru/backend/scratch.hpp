@@ -2,23 +2,20 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
 #include <seethru/backend/executor.hpp>
+#include <seethru/backend/owned_memory.hpp>
 #include <seethru/platform/error.hpp>
 
 namespace seethru::detail {
 
-/// Gives the memory back in queue order, so it may go as soon as the calls that use it are queued.
-using owned_memory = std::shared_ptr<std::byte>;
-
-/// Null if there is not enough.
+/// Null if there is not enough. It is given back in queue order, so it may go as soon as the calls that use
+/// it are queued.
 template <class Backend>
-owned_memory try_allocate(const Backend& backend, std::size_t bytes) {
+SEETHRU_PLANNING owned_memory try_allocate(const Backend& backend, std::size_t bytes) {
   void* address = backend.allocate(bytes);
-  if (address == nullptr) return nullptr;
-  return {static_cast<std::byte*>(address),
-          [backend, bytes](std::byte* memory) { backend.release(memory, bytes); }};
+  if (address == nullptr) return {};
+  return {address, [backend, address, bytes] { backend.release(address, bytes); }};
 }
 
 template <class Backend>
@@ -41,28 +38,32 @@ void fetch_through_scratch(const Backend& backend, void* host, std::size_t bytes
 class workspace {
  public:
   /// The size of the one that a stream may keep, which spares small calls an allocation and a memset.
-  static constexpr std::size_t standing_ticket_bytes = std::size_t{16} << 10U;
-  static constexpr std::size_t standing_bytes = std::size_t{256} << 10U;
+  static constexpr std::size_t standing_ticket_bytes = std::size_t{256} << 10U;
+  static constexpr std::size_t standing_bytes = std::size_t{512} << 10U;
 
   workspace() = default;
 
   template <class Backend>
-  workspace(const Backend& backend, std::size_t tickets, std::size_t bytes) {
+  SEETHRU_PLANNING workspace(const Backend& backend, std::size_t tickets, std::size_t bytes) {
     if (tickets * sizeof(unsigned) <= ticket_bytes_ && ticket_bytes_ + bytes <= standing_bytes) {
       memory_ = backend.standing_workspace();
-      if (memory_) return;
+      is_kept_ = static_cast<bool>(memory_);
+      if (is_kept_) return;
     }
     ticket_bytes_ = ((tickets * sizeof(unsigned) / allocation_alignment) + 1) * allocation_alignment;
     memory_ = detail::scratch(backend, ticket_bytes_ + bytes);
     backend.zero(memory_.get(), ticket_bytes_);
   }
 
+  /// If not, the tickets may be left as they are.
+  bool is_kept() const { return is_kept_; }
   unsigned* tickets() const { return reinterpret_cast<unsigned*>(memory_.get()); }
   void* data() const { return memory_ ? memory_.get() + ticket_bytes_ : nullptr; }
 
  private:
   owned_memory memory_;
   std::size_t ticket_bytes_ = standing_ticket_bytes;
+  bool is_kept_ = false;
 };
 
 }  // namespace seethru::detail

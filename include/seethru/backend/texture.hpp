@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <utility>
 
 #include <seethru/backend/executor.hpp>
+#include <seethru/backend/owned_memory.hpp>
 #include <seethru/iterator/texture_cache.hpp>
 
 namespace seethru {
@@ -25,8 +25,7 @@ class texture {
                     "texture: the size is negative or too large", ": it is ", size_);
     first_.bind_texture(pointer, size_ * sizeof(T));
     const auto binding = detail::source_of(first_).origin.binding;
-    binding_ = {nullptr,
-                [backend = backend_of(ex), binding](const void* /*unused*/) { backend.retire(binding); }};
+    binding_ = {nullptr, [backend = backend_of(ex), binding] { backend.retire(binding); }};
   }
 
   texture(const texture&) = delete;
@@ -45,7 +44,7 @@ class texture {
   iterator end() const { return first_ + size_; }
 
  private:
-  std::shared_ptr<const void> binding_;
+  detail::owned_memory binding_;
   iterator first_;
   index_t size_ = 0;
 };

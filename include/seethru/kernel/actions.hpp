@@ -28,6 +28,16 @@ struct assign_kind : plain_kind<assign_kind> {
   }
 };
 
+/// The two sides of an assigning node.
+template <class Node>
+SEETHRU_INLINE const auto& output_of(const Node& assignment) {
+  return slot_at<0>(assignment.children);
+}
+template <class Node>
+SEETHRU_INLINE const auto& input_of(const Node& assignment) {
+  return slot_at<1>(assignment.children);
+}
+
 template <class Reference>
 concept lends_its_element = requires(Reference element) { element.lend(identity<>{}); };
 

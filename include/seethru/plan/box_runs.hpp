@@ -27,8 +27,8 @@ class box_runs {
   box_runs() = default;
 
   template <int Operands>
-  box_runs(const layout<Operands>& work, int which, const tile_plan<Operands>& plan, int first_byte,
-           int block_size)
+  SEETHRU_PLANNING box_runs(const layout<Operands>& work, int which, const tile_plan<Operands>& plan,
+                            int first_byte, int block_size)
       : count(static_cast<int>(plan.boxes[which].runs)),
         corner(first_byte),
         reach{-chunk_bytes, chunk_bytes},
@@ -41,8 +41,7 @@ class box_runs {
       return {{place.stride[axis] * place.element_bytes, box.pitch[axis], 0, fields.along[axis].pack(1)}};
     };
 
-    tile_extents across;
-    std::fill(across.begin(), across.end(), 1);
+    tile_extents across = one_element;
     for (int k = 0; k < box.rank; ++k) {
       const int axis = box.axes[k];
       const int span = static_cast<int>((plan.tile[axis] - 1) * box.pitch[axis]);
@@ -86,7 +85,7 @@ class box_runs {
     bool whole = place.misalignment(chunk_bytes) == 0 && box.run_bytes % chunk_bytes == 0;
     for (int axis = 0; axis < work.rank; ++axis) {
       const index_t step = place.stride[axis] * place.element_bytes;
-      const bool in_run = std::count(box.axes.begin(), box.axes.begin() + box.run_rank, axis) > 0;
+      const bool in_run = detail::any_of(box.axes, box.run_rank, [&](int other) { return other == axis; });
       const index_t cut = tile[axis] == work.extent[axis] ? 0 : tile[axis] | work.extent[axis];
       whole = whole && (in_run ? step > 0 && (step * cut) % chunk_bytes == 0 : step % chunk_bytes == 0);
     }

@@ -13,7 +13,7 @@ namespace seethru::detail {
 template <std::size_t Rank>
 placement placed(index_t offset, const array<index_t, Rank>& strides) {
   placement place{offset};
-  std::copy(strides.begin(), strides.end(), place.stride.begin());
+  for (std::size_t k = 0; k < Rank; ++k) place.stride[k] = strides[k];
   return place;
 }
 
@@ -21,7 +21,7 @@ placement placed(index_t offset, const array<index_t, Rank>& strides) {
 template <int Operands, std::size_t Rank>
 layout<Operands> layout_of(const array<index_t, Rank>& extents) {
   layout<Operands> work{Rank};
-  std::copy(extents.begin(), extents.end(), work.extent.begin());
+  for (std::size_t k = 0; k < Rank; ++k) work.extent[k] = extents[k];
   return work;
 }
 

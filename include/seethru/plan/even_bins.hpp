@@ -65,12 +65,9 @@ class integer_bins {
  private:
   /// The next 64 bits of a long division.
   static word next_digit(word& rest, word span) {
-    word digit = 0;
-    for (int bit = 0; bit < 64; ++bit) {
-      const bool fits = rest >= span - rest;
-      rest = fits ? rest - (span - rest) : 2 * rest;
-      digit = (2 * digit) + (fits ? 1 : 0);
-    }
+    const __uint128_t dividend = static_cast<__uint128_t>(rest) << 64U;
+    const auto digit = static_cast<word>(dividend / span);
+    rest = 0 - (digit * span);
     return digit;
   }
 
@@ -115,6 +112,10 @@ class real_bins {
   Real span_;
   index_t last_;
 };
+
+/// Bytes are counted by value, and only those totals are put in bins.
+template <class T>
+inline constexpr bool is_counted_by_value = std::integral<T> && sizeof(T) == 1 && !std::same_as<T, bool>;
 
 template <class T>
 concept binnable = std::is_arithmetic_v<working_t<T>>;

@@ -1,7 +1,6 @@
 // The bytes that a leaf touches, and whether two leaves share any.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <numeric>
 
@@ -38,7 +37,7 @@ struct footprint {
 };
 
 template <int Operands>
-footprint footprint_of(const layout<Operands>& work, const placement& place) {
+SEETHRU_PLANNING footprint footprint_of(const layout<Operands>& work, const placement& place) {
   footprint print;
   if (work.size() == 0) return print;
   const offset_range range = work.range_of(place);
@@ -69,7 +68,7 @@ class step_search {
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): one level an axis
-  bool reaches(index_t low, index_t high, int first = 0) {
+  SEETHRU_PLANNING bool reaches(index_t low, index_t high, int first = 0) {
     index_t rest = 0;
     index_t unit = 0;
     for (int k = first; k < count_; ++k) {
@@ -93,7 +92,7 @@ class step_search {
 };
 
 /// Never wrongly false. Interleaved arrays and disjoint boxes of one array do not overlap.
-inline bool may_overlap(const footprint& a, const footprint& b) {
+SEETHRU_PLANNING inline bool may_overlap(const footprint& a, const footprint& b) {
   if (!a.spans_meet(b)) return false;
   // Count `a`'s steps up from its first element, and `b`'s down from its last, so that both add.
   step_search search;
@@ -117,14 +116,14 @@ inline bool is_one_to_one(const footprint& print) {
 }
 
 /// Whether each position reads just the element that it writes.
-template <int Operands>
-bool exactly_in_place(const layout<Operands>& work, const footprint& read, const footprint& written) {
+SEETHRU_PLANNING inline bool exactly_in_place(std::span<const placement> operands,
+                                              std::span<const index_t> extents, const footprint& read,
+                                              const footprint& written) {
   if (read.operand < 0 || written.operand < 0 || read.lowest != written.lowest ||
       read.element_bytes != written.element_bytes)
     return false;
-  for (int k = 0; k < work.rank; ++k) {
-    if (work.extent[k] > 1 &&
-        work.operands[read.operand].stride[k] != work.operands[written.operand].stride[k])
+  for (std::size_t k = 0; k < extents.size(); ++k) {
+    if (extents[k] > 1 && operands[read.operand].stride[k] != operands[written.operand].stride[k])
       return false;
   }
   return is_one_to_one(written);

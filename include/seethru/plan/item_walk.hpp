@@ -15,7 +15,7 @@ template <int Count, int MostDigits>
 class item_walk {
  public:
   /// Adds a slower digit, with `radix` values: at least 2.
-  void add(index_t radix, const offsets<Count>& step) {
+  SEETHRU_PLANNING void add(index_t radix, const offsets<Count>& step) {
     digits_[length_++] = {step.after(lap_, -1),
                           static_cast<std::uint32_t>((index_t{UINT32_MAX} / items_) + 1)};
     lap_ = offsets<Count>{}.after(step, radix);

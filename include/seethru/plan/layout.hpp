@@ -1,10 +1,10 @@
 // A call's loop nest as plain numbers, and the changes to it that keep its meaning.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include <seethru/view/shape.hpp>
 
@@ -51,9 +51,9 @@ struct layout {
   }
 
   /// Whether they differ only in where their arrays lie, and not in how those are aligned to `boundary`.
-  bool is_like(const layout& other, int boundary) const {
+  SEETHRU_PLANNING bool is_like(const layout& other, int boundary) const {
     const auto same = [&](const per_axis<axis_capacity>& a, const per_axis<axis_capacity>& b) {
-      return std::equal(a.begin(), a.begin() + rank, b.begin());
+      return __builtin_memcmp(a.data(), b.data(), rank * sizeof(index_t)) == 0;
     };
     for (int i = 0; i < Operands; ++i) {
       if (!same(operands[i].stride, other.operands[i].stride)) return false;
@@ -62,7 +62,7 @@ struct layout {
     return rank == other.rank && same(extent, other.extent);
   }
 
-  offset_range range_of(const placement& operand) const {
+  SEETHRU_PLANNING offset_range range_of(const placement& operand) const {
     offset_range range{operand.offset, operand.offset};
     for (int k = 0; k < rank; ++k)
       (operand.stride[k] < 0 ? range.lowest : range.highest) += operand.stride[k] * (extent[k] - 1);
@@ -74,12 +74,15 @@ struct layout {
     for (placement& operand : operands) std::swap(operand.stride[a], operand.stride[b]);
   }
 
-  void remove_axis(int axis) {
-    for (--rank; axis < rank; ++axis) swap_axes(axis, axis + 1);
+  /// To a later place. The others keep their order.
+  SEETHRU_PLANNING void move_axis(int axis, int to) {
+    for (; axis < to; ++axis) swap_axes(axis, axis + 1);
   }
 
+  void remove_axis(int axis) { move_axis(axis, --rank); }
+
   /// Makes two axes of one: the new one follows it, with `inner_extent`, which must divide its extent.
-  void split_axis(int axis, index_t inner_extent) {
+  SEETHRU_PLANNING void split_axis(int axis, index_t inner_extent) {
     for (int k = rank++; k > axis + 1; --k) swap_axes(k, k - 1);
     extent[axis] /= inner_extent;
     extent[axis + 1] = inner_extent;
@@ -97,15 +100,15 @@ struct layout {
   }
 
   /// Drops axes of extent 1, and joins neighbours that every operand steps through evenly. Keeps the order.
-  void merge_axes() {
+  SEETHRU_PLANNING void merge_axes() {
     for (int k = rank - 1; k >= 0; --k) {
       if (extent[k] == 1) remove_axis(k);
     }
     for (int k = rank - 2; k >= 0; --k) {
-      const auto is_even = [&](const placement& operand) {
-        return operand.stride[k] == operand.stride[k + 1] * extent[k + 1];
+      const auto is_uneven = [&](const placement& operand) {
+        return operand.stride[k] != operand.stride[k + 1] * extent[k + 1];
       };
-      if (!std::all_of(operands.begin(), operands.end(), is_even)) continue;
+      if (detail::any_of(operands, Operands, is_uneven)) continue;
       extent[k + 1] *= extent[k];
       remove_axis(k);
     }
@@ -120,7 +123,7 @@ struct layout {
   }
 
   /// The operand whose order in memory matters most: one that is written, else the one with the most bytes.
-  int principal() const {
+  SEETHRU_PLANNING int principal() const {
     int best = 0;
     double most = 0;
     for (int i = 0; i < Operands; ++i) {
@@ -128,20 +131,20 @@ struct layout {
       for (int k = 0; k < rank; ++k)
         weight *= operands[i].stride[k] != 0 ? static_cast<double>(extent[k]) : 1.0;
       if (weight > most) best = i;
-      most = std::max(most, weight);
+      most = larger(most, weight);
     }
     return best;
   }
 
   /// Makes every axis run forward through operand `lead`.
-  void face_forward(int lead) {
+  SEETHRU_PLANNING void face_forward(int lead) {
     for (int k = 0; k < rank; ++k) {
       if (operands[lead].stride[k] < 0) flip_axis(k);
     }
   }
 
   /// Puts the axes in the order of operand `lead`'s memory, with those that it repeats along outermost.
-  void sort_axes(int lead) {
+  SEETHRU_PLANNING void sort_axes(int lead) {
     const auto pitch = [&](int k) {
       return operands[lead].stride[k] == 0 ? largest_index : magnitude(operands[lead].stride[k]);
     };

@@ -57,8 +57,7 @@ class memory_map {
     ++next_operand_;
   }
 
-  const mapped_leaf* begin() const { return leaves_.data(); }
-  const mapped_leaf* end() const { return leaves_.data() + count_; }
+  std::span<const mapped_leaf> leaves() const { return {leaves_.data(), static_cast<std::size_t>(count_)}; }
 
  private:
   struct table_leaves {

@@ -37,7 +37,7 @@ struct reduction {
   int lead;
 
   /// Members keep their order unless the operation `commutes`, and positions always rise along an axis.
-  reduction(const layout<Operands>& work, bool commutes, bool keyed)
+  SEETHRU_PLANNING reduction(const layout<Operands>& work, bool commutes, bool keyed)
       : groups(work), members(work), lead(work.principal()) {
     for (int k = work.rank - 1; k >= 0; --k)
       (work.operands[group_operand<Operands>].stride[k] != 0 ? members : groups).remove_axis(k);
@@ -62,7 +62,7 @@ struct reduction {
   }
 
   /// The groups' axes, then the members'.
-  layout<Operands> whole() const {
+  SEETHRU_PLANNING layout<Operands> whole() const {
     layout<Operands> all = groups;
     for (int k = 0; k < members.rank; ++k, ++all.rank) {
       all.extent[all.rank] = members.extent[k];

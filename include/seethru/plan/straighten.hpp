@@ -8,7 +8,7 @@ namespace seethru::detail {
 /// Operand `which` holds row-major positions in `inner`. Makes it hold `inner`'s own offsets, splitting axes
 /// where need be. Returns false, with `work` spoilt, if no strides can do that.
 template <int Operands>
-bool straighten(layout<Operands>& work, int which, layout<1> inner) {
+SEETHRU_PLANNING bool straighten(layout<Operands>& work, int which, layout<1> inner) {
   inner.merge_axes();
   inner.ensure_an_axis();
   placement& position = work.operands[which];
@@ -23,7 +23,7 @@ bool straighten(layout<Operands>& work, int which, layout<1> inner) {
       const index_t lap = radix / step;
       if (work.extent[k] <= lap || work.extent[k] % lap != 0 || work.rank == max_rank) continue;
       work.split_axis(k, lap);
-      std::copy_backward(&result.stride[k], &result.stride[axis_capacity - 1], result.stride.end());
+      for (int later = axis_capacity - 1; later > k; --later) result.stride[later] = result.stride[later - 1];
       result.stride[k] *= lap;
     }
 

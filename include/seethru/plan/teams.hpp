@@ -14,7 +14,7 @@ namespace seethru::detail {
 class part_plan {
  public:
   /// There are `sets` such jobs, and `blocks` parts can run at a time.
-  part_plan(index_t rounds, index_t blocks, index_t sets) {
+  SEETHRU_PLANNING part_plan(index_t rounds, index_t blocks, index_t sets) {
     constexpr index_t most_rounds = 256;  // bounds a floating-point sum's error
     const index_t at_once = larger(blocks / sets, 1);
     const index_t early = sets < 8 * blocks && rounds >= 16 * at_once ? rounds * 2 / 3 : rounds;
@@ -55,8 +55,8 @@ inline index_t power_of_two_from(index_t count) {
 }
 
 /// `batches` are those of one group. `at_once` blocks fill the device.
-inline team_plan plan_teams(int block_size, index_t at_once, index_t groups, index_t batches,
-                            bool groups_are_neighbours) {
+SEETHRU_PLANNING inline team_plan plan_teams(int block_size, index_t at_once, index_t groups, index_t batches,
+                                             bool groups_are_neighbours) {
   // Small teams spend least on joining, so a team grows past a warp only to fill the device many times over.
   index_t team = smaller(power_of_two_from(batches), block_size);
   while (team > 32 && batches > team && groups * (team / 2) >= 2 * at_once * block_size) team /= 2;

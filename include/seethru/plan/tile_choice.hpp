@@ -1,9 +1,7 @@
 // Whether a call goes through tiles in shared memory, and with what plan.
 #pragma once
 
-#include <algorithm>
-#include <optional>
-
+#include <seethru/plan/crossing.hpp>
 #include <seethru/plan/reduction.hpp>
 #include <seethru/plan/tiling.hpp>
 
@@ -13,39 +11,16 @@ namespace seethru::detail {
 inline index_t tile_budget(int shared_bytes) { return smaller(40 << 10, shared_bytes * 5 / 6); }
 inline index_t tile_room(int shared_bytes) { return smaller(48 << 10, shared_bytes); }
 
-/// The axis along which an array's elements are closest together; the last, if it does not move.
-template <int Operands>
-int fastest_axis(const layout<Operands>& work, const placement& place) {
-  int fastest = work.rank - 1;
-  for (int k = work.rank - 2; k >= 0; --k) {
-    if (place.stride[k] != 0 &&
-        (place.stride[fastest] == 0 || magnitude(place.stride[k]) < magnitude(place.stride[fastest])))
-      fastest = k;
-  }
-  return fastest;
-}
-
-/// The fastest axis of an array that going along rows would stride through, or else the last axis.
-template <int Operands>
-int crossing_axis(const layout<Operands>& work) {
-  const int last = work.rank - 1;
-  for (const placement& place : work.operands) {
-    if (place.is_memory() && magnitude(place.stride[last]) > 1 && detail::fastest_axis(work, place) != last)
-      return detail::fastest_axis(work, place);
-  }
-  return last;
-}
-
 /// `rows_suit` says that rows are long or neat enough to go a pack at a time.
 template <int Operands>
-bool wants_tiles(const layout<Operands>& work, bool rows_suit) {
+SEETHRU_PLANNING bool wants_tiles(const layout<Operands>& work, bool rows_suit) {
   constexpr index_t worth_planning = 4096;
   const auto has_gaps = [&](const placement& place) {
     return place.written && place.is_memory() &&
            magnitude(place.stride[detail::fastest_axis(work, place)]) != 1;
   };
   if (work.rank < 2 || work.rank > max_rank || work.size() < worth_planning ||
-      std::any_of(work.operands.begin(), work.operands.end(), has_gaps))
+      detail::any_of(work.operands, Operands, has_gaps))
     return false;
 
   return !rows_suit || detail::crossing_axis(work) != work.rank - 1;
@@ -64,7 +39,7 @@ struct reduction_tile {
   index_t sets = 1;
   index_t member_tiles = 1;
 
-  reduction_tile(const layout<Operands>& work, int group_rank, const tile_extents& tile) {
+  SEETHRU_PLANNING reduction_tile(const layout<Operands>& work, int group_rank, const tile_extents& tile) {
     for (int k = 0; k < work.rank; ++k) {
       if (k < group_rank) groups *= tile[k];
       (k < group_rank ? sets : member_tiles) *= ceil_div(work.extent[k], tile[k]);
@@ -81,8 +56,8 @@ struct reduction_tile {
 
 /// `work` has the `group_rank` axes of the groups first. Items count through the groups fastest.
 template <int Operands>
-tile_plan<Operands> plan_reduction_tile(const layout<Operands>& work, int group_rank, int block_size,
-                                        int shared_bytes) {
+SEETHRU_PLANNING tile_plan<Operands> plan_reduction_tile(const layout<Operands>& work, int group_rank,
+                                                         int block_size, int shared_bytes) {
   placement results = work.operands[group_operand<Operands>];
   results.element_bytes = 4;
   results.written = true;
@@ -97,8 +72,7 @@ tile_plan<Operands> plan_reduction_tile(const layout<Operands>& work, int group_
   };
   const tile_extents tile = tile_grower(work, tile_budget(shared_bytes), cost_of_results).grow();
   const reduction_tile<Operands> part(work, group_rank, tile);
-  const int loop =
-      static_cast<int>(std::max_element(tile.begin() + group_rank, tile.begin() + work.rank) - tile.begin());
+  const int loop = place_of_largest(tile, group_rank, work.rank);
   index_t members = 1;
   index_t all_members = 1;
   for (int k = group_rank; k < work.rank; ++k) {
@@ -109,8 +83,7 @@ tile_plan<Operands> plan_reduction_tile(const layout<Operands>& work, int group_
   item_order order(tile);
   // Where groups are small, writing the results matters as much as reading.
   const box_plan in_results(results, work.extent, tile);
-  const int longest =
-      static_cast<int>(std::max_element(tile.begin(), tile.begin() + group_rank) - tile.begin());
+  const int longest = place_of_largest(tile, 0, group_rank);
   const bool has_outer_loop = part.holds_whole_groups(block_size);
   for (int k = 0; k < (all_members < 16 ? in_results.rank : group_rank); ++k) {
     const int axis = all_members < 16 ? in_results.axes[k] : group_rank - 1 - k;

@@ -1,8 +1,6 @@
 // Deals a tile's elements out to threads so that a warp's accesses fall in different banks of shared memory.
 #pragma once
 
-#include <algorithm>
-
 #include <seethru/plan/teams.hpp>
 #include <seethru/plan/tile_shape.hpp>
 
@@ -23,10 +21,10 @@ struct item_order {
   digit outer_loop;  ///< If there is one, an item is several lines.
   index_t items = 1;
 
-  explicit item_order(const tile_extents& tile) : left_(tile) { std::fill(step_.begin(), step_.end(), 1); }
+  explicit item_order(const tile_extents& tile) : left_(tile) {}
 
   /// Adds a digit for up to `most` of the indices along `axis` that none has taken yet.
-  void take(int axis, index_t most = largest_index) {
+  SEETHRU_PLANNING void take(int axis, index_t most = largest_index) {
     const index_t count = smaller(most, left_[axis]);
     if (count < 2) return;
     digits[length++] = {axis, count, step_[axis]};
@@ -35,14 +33,12 @@ struct item_order {
     left_[axis] = ceil_div(left_[axis], count);
   }
 
-  int longest_axis() const {
-    return static_cast<int>(std::max_element(left_.begin(), left_.end()) - left_.begin());
-  }
+  int longest_axis() const { return place_of_largest(left_, 0, axis_capacity); }
   /// All that no digit has taken of an axis.
   digit rest_of(int axis) const { return {axis, left_[axis], step_[axis]}; }
 
   /// Loops along the longest axis, once there are items enough for a block.
-  void finish(int block_size) {
+  SEETHRU_PLANNING void finish(int block_size) {
     const int longest = longest_axis();
     for (int k = axis_capacity - 1; k >= 0; --k) {
       if (k != longest) take(k);
@@ -52,9 +48,10 @@ struct item_order {
   }
 
   /// The most words that a warp's first items have in one of 32 banks: the cycles that its access takes.
-  int bank_cycles(const box_plan& box) const {
+  SEETHRU_PLANNING int bank_cycles(const box_plan& box) const {
     constexpr int banks = 32;
     array<index_t, banks> words{};
+    array<int, banks> load{};
     const int lanes = static_cast<int>(smaller(items, banks));
     for (int lane = 0; lane < lanes; ++lane) {
       index_t byte = index_t{1} << 20;
@@ -62,17 +59,15 @@ struct item_order {
         byte += rest % digits[d].count * digits[d].step * box.pitch[digits[d].axis];
       }
       words[lane] = byte / 4;
+      if (!any_of(words, lane, [&](index_t word) { return word == words[lane]; }))
+        ++load[words[lane] % banks];
     }
-    std::sort(words.begin(), words.begin() + lanes);
-    array<int, banks> load{};
-    std::for_each(words.begin(), std::unique(words.begin(), words.begin() + lanes),
-                  [&](index_t word) { ++load[word % banks]; });
-    return *std::max_element(load.begin(), load.end());
+    return load[place_of_largest(load, 0, banks)];
   }
 
  private:
   tile_extents left_;
-  tile_extents step_{};
+  tile_extents step_ = one_element;
 };
 
 /// A tile, how its elements are dealt out, and where each array's box lies.
@@ -85,7 +80,8 @@ struct tile_plan {
   double cycles = 0;  ///< Of shared memory, for a warp's worth of elements.
 
   /// Pads each box as suits `items`, while all fit in `room`.
-  tile_plan(const layout<Operands>& work, const tile_extents& extents, const item_order& items, index_t room)
+  SEETHRU_PLANNING tile_plan(const layout<Operands>& work, const tile_extents& extents,
+                             const item_order& items, index_t room)
       : tile(extents), order(items) {
     for (int i = 0; i < Operands; ++i) {
       boxes[i] = {work.operands[i], work.extent, tile};
@@ -113,8 +109,8 @@ struct tile_plan {
 
 /// For a program that runs once at every position: a warp takes a patch across two arrays' fastest axes.
 template <int Operands>
-tile_plan<Operands> plan_patches(const layout<Operands>& work, const tile_extents& tile, int block_size,
-                                 index_t room) {
+SEETHRU_PLANNING tile_plan<Operands> plan_patches(const layout<Operands>& work, const tile_extents& tile,
+                                                  int block_size, index_t room) {
   const box_plan lead(work.operands[work.principal()], work.extent, tile);
   const int across = lead.axes[0];
   int down = lead.axes[lead.rank > 1 ? 1 : 0];

@@ -2,7 +2,6 @@
 // memory.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
 #include <seethru/plan/layout.hpp>
@@ -14,6 +13,8 @@ inline constexpr int chunk_bytes = 16;
 inline constexpr int most_tile_axes = 6;
 
 using tile_extents = per_axis<axis_capacity>;
+inline constexpr tile_extents one_element{{1, 1, 1, 1, 1, 1, 1, 1, 1}};
+static_assert(one_element[axis_capacity - 1] == 1);
 
 /// One array's part of a tile, and its image in shared memory. Each run is copied as it is, gaps and all, to
 /// an address with the same misalignment. An array with no `element_bytes` has no box.
@@ -29,8 +30,8 @@ struct box_plan {
   box_plan() = default;
 
   /// `padding` more chunks lie between neighbouring runs.
-  box_plan(const placement& place, const per_axis<axis_capacity>& whole, const tile_extents& tile,
-           int padding = 0) {
+  SEETHRU_PLANNING box_plan(const placement& place, const per_axis<axis_capacity>& whole,
+                            const tile_extents& tile, int padding = 0) {
     if (!place.is_memory()) return;
     const auto bytes_along = [&](int axis) { return magnitude(place.stride[axis]) * place.element_bytes; };
     for (int axis = 0; axis < axis_capacity; ++axis) {
@@ -80,7 +81,7 @@ class tile_grower {
   tile_grower(const layout<Operands>& work, index_t shared_bytes, const ExtraCost& extra_cost)
       : work_(&work), shared_bytes_(shared_bytes), extra_cost_(&extra_cost) {}
 
-  tile_extents grow() const {
+  SEETHRU_PLANNING tile_extents grow() const {
     tile_extents tile = seed();
     while (grow_once(tile)) {
     }
@@ -95,7 +96,7 @@ class tile_grower {
   }
 
   /// Roughly the bytes of traffic that an element is worth; negative if the tile will not do.
-  double cost(const tile_extents& tile) const {
+  SEETHRU_PLANNING double cost(const tile_extents& tile) const {
     constexpr index_t tile_cost = 4096;
     index_t traffic = tile_cost;
     index_t shared = 0;
@@ -105,7 +106,8 @@ class tile_grower {
       if (place.is_memory()) traffic += box.runs * (box.run_bytes + run_cost(place, box));
     }
     const double extra = (*extra_cost_)(tile);
-    const auto axes = std::count_if(tile.begin(), tile.end(), [](index_t extent) { return extent > 1; });
+    int axes = 0;
+    for (const index_t extent : tile) axes += extent > 1 ? 1 : 0;
     if (extra < 0 || shared > shared_bytes_ || axes > most_tile_axes || volume(tile) > (1 << 15)) return -1;
     return (static_cast<double>(traffic) + extra) / static_cast<double>(volume(tile));
   }
@@ -118,16 +120,14 @@ class tile_grower {
       return bytes >= box.run_bytes && bytes % 32 != 0;
     };
     const bool is_ragged =
-        box.run_bytes % 32 != 0 ||
-        std::any_of(place.stride.begin(), place.stride.begin() + work_->rank, splits_sectors);
+        box.run_bytes % 32 != 0 || detail::any_of(place.stride, work_->rank, splits_sectors);
     return place.written && is_ragged ? 320 : 48;
   }
 
   /// Takes whole the axes that span only a sector or two of some array. Part of one would shatter that
   /// array's runs, so no single doubling would ever lead there.
-  tile_extents seed() const {
-    tile_extents tile;
-    std::fill(tile.begin(), tile.end(), 1);
+  SEETHRU_PLANNING tile_extents seed() const {
+    tile_extents tile = one_element;
     for (int k = 0; k < work_->rank; ++k) {
       const auto is_short = [&](const placement& place) {
         const index_t bytes = magnitude(place.stride[k]) * place.element_bytes;
@@ -135,8 +135,7 @@ class tile_grower {
       };
       tile_extents next = tile;
       next[k] = work_->extent[k];
-      if (std::any_of(work_->operands.begin(), work_->operands.end(), is_short) && cost(next) > 0)
-        tile = next;
+      if (detail::any_of(work_->operands, Operands, is_short) && cost(next) > 0) tile = next;
     }
     return tile;
   }
@@ -149,13 +148,13 @@ class tile_grower {
 
   /// Uses what room a doubling could not, along axes whose steps are too long for any array's alignment to
   /// mind.
-  void fill_up(tile_extents& tile) const {
+  SEETHRU_PLANNING void fill_up(tile_extents& tile) const {
     for (int k = work_->rank - 1; k >= 0; --k) {
       const auto minds = [&](const placement& place) {
         const index_t bytes = magnitude(place.stride[k]) * place.element_bytes;
         return bytes > 0 && bytes < 128;
       };
-      if (std::any_of(work_->operands.begin(), work_->operands.end(), minds)) continue;
+      if (detail::any_of(work_->operands, Operands, minds)) continue;
       for (index_t step = tile[k] / 2; step > 0; step /= 2) {
         tile_extents next = tile;
         next[k] += step;
@@ -164,7 +163,7 @@ class tile_grower {
     }
   }
 
-  bool grow_once(tile_extents& tile) const {
+  SEETHRU_PLANNING bool grow_once(tile_extents& tile) const {
     const double now = cost(tile);
     tile_extents best = tile;
     double best_saving = 0;
@@ -179,7 +178,7 @@ class tile_grower {
         const double saving =
             std::log(now / then) / std::log(static_cast<double>(extent) / static_cast<double>(tile[k]));
         if (saving > best_saving) best = next;
-        best_saving = std::max(best_saving, saving);
+        best_saving = larger(best_saving, saving);
         if (5 * tile[k] >= 2 * whole) break;  // a doubling would leave a sliver
       }
     }

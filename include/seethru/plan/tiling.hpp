@@ -27,7 +27,7 @@ struct index_fields {
   array<index_field, axis_capacity> along{};
   index_t spare_bits = 0;
 
-  explicit index_fields(const tile_extents& tile) {
+  SEETHRU_PLANNING explicit index_fields(const tile_extents& tile) {
     for (int k = 0, shift = 0; k < axis_capacity; ++k) {
       if (tile[k] == 1) continue;
       const int bits =
@@ -55,7 +55,7 @@ class tile_grid {
  public:
   index_t tiles = 1;
 
-  tile_grid(const layout<Operands>& work, const tile_extents& tile) {
+  SEETHRU_PLANNING tile_grid(const layout<Operands>& work, const tile_extents& tile) {
     const index_fields fields(tile);
     spare_bits_ = fields.spare_bits;
     whole_ = fields.spare_bits;
@@ -125,7 +125,7 @@ struct tile_items {
 
   /// `unit_step(axis)` gives the offsets but the last.
   template <class UnitStep>
-  tile_items(const item_order& order, const index_fields& fields, const UnitStep& unit_step)
+  SEETHRU_PLANNING tile_items(const item_order& order, const index_fields& fields, const UnitStep& unit_step)
       : count(static_cast<int>(order.items)) {
     const auto line_of = [&](const item_order::digit& digit) {
       position unit = unit_step(digit.axis);

@@ -58,7 +58,7 @@ struct walk {
 
   walk() = default;
   /// Over the first `count` axes of `work`.
-  walk(const layout<Operands>& work, int count, bool is_narrow) : axes(count) {
+  SEETHRU_PLANNING walk(const layout<Operands>& work, int count, bool is_narrow) : axes(count) {
     for (int k = 0; k < count && k < MostAxes; ++k)
       along[k] = {k > 0 ? radix(work.extent[k], is_narrow) : radix(), detail::steps_along(work, k)};
   }

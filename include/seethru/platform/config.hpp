@@ -77,6 +77,18 @@
 #define SEETHRU_DEVICE inline
 #endif
 
+#define SEETHRU_NO_INLINE __attribute__((noinline))
+
+// For host code that plans a call. Unrolling and vectorising its short loops took half of a file's build
+// time.
+#if defined(__clang__) && SEETHRU_NVCC
+#define SEETHRU_PLANNING SEETHRU_NO_INLINE
+#elif defined(__clang__)
+#define SEETHRU_PLANNING SEETHRU_NO_INLINE __attribute__((minsize))
+#else
+#define SEETHRU_PLANNING SEETHRU_NO_INLINE __attribute__((optimize("O1")))
+#endif
+
 // Lets the next template call host-only code without a warning. In a kernel nvcc then drops such a call
 // silently, so kernels reach users' code through `device_only` (call.hpp), which refuses it.
 #if SEETHRU_NVCC

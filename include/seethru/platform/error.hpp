@@ -3,6 +3,7 @@
 
 #include <cassert>
 #include <concepts>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -18,30 +19,46 @@ class error : public std::runtime_error {
 
 namespace detail {
 
-/// Text, a number, or a list of integers as "(2, 3)".
+/// These add text, a number, or a list of integers as "(2, 3)".
+SEETHRU_PLANNING inline void spell(std::string& text, const char* words) { text += words; }
+inline void spell(std::string& text, const std::string& words) { spell(text, words.c_str()); }
+
+template <class Number>
+SEETHRU_PLANNING void spell_as(std::string& text, const char* format, Number number) {
+  char digits[32];
+  static_cast<void>(std::snprintf(digits, sizeof(digits), format, number));  // NOLINT(*-vararg)
+  spell(text, digits);
+}
+
 template <class Part>
-std::string spell(const Part& part) {
-  if constexpr (std::convertible_to<Part, std::string>) {
-    return part;
-  } else if constexpr (std::integral<Part> || std::floating_point<Part>) {
-    return std::to_string(part);
+  requires(!std::convertible_to<const Part&, const char*>)
+SEETHRU_PLANNING void spell(std::string& text, const Part& part) {
+  if constexpr (std::floating_point<Part>) {
+    detail::spell_as(text, "%.9g", static_cast<double>(part));
+  } else if constexpr (std::unsigned_integral<Part>) {
+    detail::spell_as(text, "%llu", static_cast<unsigned long long>(part));
+  } else if constexpr (std::integral<Part>) {
+    detail::spell_as(text, "%lld", static_cast<long long>(part));
   } else {
-    std::string text;
-    for (const auto item : part) text += (text.empty() ? "" : ", ") + std::to_string(item);
-    return "(" + text + ")";
+    spell(text, "(");
+    for (const auto& item : part)
+      detail::spell_as(text, &item == &*part.begin() ? "%lld" : ", %lld", static_cast<long long>(item));
+    spell(text, ")");
   }
 }
 
 template <class... Parts>
-std::string sentence(const Parts&... parts) {
+SEETHRU_PLANNING std::string sentence(Parts... parts) {
   std::string text;
-  ((text += detail::spell(parts)), ...);
+  (detail::spell(text, parts), ...);
   return text;
 }
 
+[[noreturn]] SEETHRU_PLANNING inline void fail_with(const std::string& message) { throw error(message); }
+
 template <class... Parts>
-[[noreturn]] void fail(Parts... parts) {
-  throw error(detail::sentence("seethru: ", parts...));
+[[noreturn]] SEETHRU_PLANNING void fail(Parts... parts) {
+  fail_with(detail::sentence("seethru: ", parts...));
 }
 
 /// Stops the program with a message, from a kernel or a parallel loop. Does nothing under NDEBUG.

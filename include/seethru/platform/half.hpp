@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 
 #include <seethru/platform/config.hpp>
 
@@ -60,6 +61,34 @@ concept half_pair = one_of<T, __half2, __nv_bfloat162, __hip_bfloat162>;
 /// The type that arithmetic and comparisons on a `T` are done in.
 template <class T>
 using working_t = std::conditional_t<half_precision<T>, float, T>;
+
+/// Halves in memory, on a CPU whose compiler would convert them one at a time.
+template <class Reference>
+inline constexpr bool widens_by_bits = false;
+#if defined(__FLT16_MAX__) && !SEETHRU_NVCC && defined(__x86_64__) && !defined(__AVX512FP16__) && \
+    !(defined(__clang__) && defined(__F16C__))
+template <>
+inline constexpr bool widens_by_bits<const _Float16&> = true;
+#endif
+
+/// A conversion to `working_t` that a CPU's compiler can vectorise.
+template <class T>
+working_t<T> widened(const T& value) {
+  if constexpr (widens_by_bits<const T&>) {
+    std::uint16_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof(bits));
+    const std::int32_t size = (bits & 0x7fff) << 13;
+    const std::int32_t is_subnormal = -static_cast<std::int32_t>(size < (1 << 23));
+    const std::int32_t is_infinite_or_nan = -static_cast<std::int32_t>(size >= (31 << 23));
+    const std::int32_t biased =
+        size + (112 << 23) + (is_infinite_or_nan & (112 << 23)) + (is_subnormal & (1 << 23));
+    const float positive =
+        __builtin_bit_cast(float, biased) - __builtin_bit_cast(float, is_subnormal & (113 << 23));
+    return __builtin_bit_cast(float, __builtin_bit_cast(std::uint32_t, positive) | ((bits & 0x8000U) << 16U));
+  } else {
+    return static_cast<working_t<T>>(value);
+  }
+}
 
 }  // namespace detail
 }  // namespace seethru

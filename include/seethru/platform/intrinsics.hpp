@@ -19,11 +19,12 @@ SEETHRU_INLINE void copy_bytes(void* to, const void* from, std::size_t bytes) {
 }
 
 /// The number of the lowest bit that is set in `bits`, which is not 0.
-SEETHRU_INLINE int lowest_bit(unsigned bits) {
+template <std::integral Word>
+SEETHRU_INLINE int lowest_bit(Word bits) {
 #if SEETHRU_NVIDIA_PASS
-  return __ffs(static_cast<int>(bits)) - 1;
+  return (sizeof(Word) > 4 ? __ffsll(static_cast<long long>(bits)) : __ffs(static_cast<int>(bits))) - 1;
 #else
-  return __builtin_ctz(bits);
+  return sizeof(Word) > 4 ? __builtin_ctzll(bits) : __builtin_ctz(static_cast<unsigned>(bits));
 #endif
 }
 

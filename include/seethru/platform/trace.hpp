@@ -20,29 +20,36 @@ inline bool tracing() {
 /// Gathers what each layer decided about one call. Costs one branch a note while tracing is off.
 class call_trace {
  public:
-  call_trace(const char* algorithm, const char* backend) {
-    if (tracing()) line_ = sentence("seethru: ", algorithm, " on ", backend, ":");
-  }
-
+  call_trace(const char* algorithm, const char* backend) : algorithm_(algorithm), backend_(backend) {}
   /// One that prints nothing, for a later step of a call.
   call_trace() = default;
 
   /// Why a faster path was not taken.
   template <class... Parts>
   void note(const Parts&... parts) {
-    if (tracing()) notes_ += detail::sentence("; ", parts...);
+    if (tracing()) add("; ", parts...);
   }
 
   /// Prints the line. `width` is the bytes in the widest access.
   template <class Shape>
   void print(const char* kernel, const Shape& shape, int width) const {
-    if (line_.empty()) return;
-    const auto text = sentence(line_, " kernel=", kernel, " shape=", shape, " width=", width, notes_, "\n");
-    static_cast<void>(std::fputs(text.c_str(), stderr));
+    if (algorithm_ != nullptr && tracing()) write(kernel, detail::sentence(shape).c_str(), width);
   }
 
  private:
-  std::string line_;
+  SEETHRU_PLANNING void write(const char* kernel, const char* shape, int width) const {
+    // NOLINTNEXTLINE(*-vararg)
+    static_cast<void>(std::fprintf(stderr, "seethru: %s on %s: kernel=%s shape=%s width=%d%s\n", algorithm_,
+                                   backend_, kernel, shape, width, notes_.c_str()));
+  }
+
+  template <class... Parts>
+  SEETHRU_PLANNING void add(Parts... parts) {
+    (detail::spell(notes_, parts), ...);
+  }
+
+  const char* algorithm_ = nullptr;
+  const char* backend_ = nullptr;
   std::string notes_;
 };
 

@@ -42,6 +42,8 @@ struct sum_reducer : reducer_base {
   template <class T, class Site>
   struct operation
       : joining<plus<>, Site, built_in_number<T>, total_t<T>, wrapping_t<T>, short_sum_t<T, wrapping_t<T>>> {
+    static constexpr bool adds = true;
+
     static total_t<T> empty() {
       if constexpr (std::default_initializable<total_t<T>>) {
         return {};
@@ -76,6 +78,7 @@ struct product_reducer : reducer_base {
 struct mean_reducer : reducer_base {
   template <class T, class Site, class Mean = std::conditional_t<std::integral<T>, double, working_t<T>>>
   struct operation : joining<plus<>, Site, built_in_number<T>, Mean, Mean, short_sum_t<T, Mean>> {
+    static constexpr bool adds = true;
     static constexpr bool counts = true;
 
     SEETHRU_ANY_CALLEE
@@ -94,7 +97,10 @@ struct mean_reducer : reducer_base {
 template <bool All>
 struct logical_reducer : reducer_base {
   struct join {
-    SEETHRU_INLINE constexpr bool operator()(bool a, bool b) const { return All ? a && b : a || b; }
+    SEETHRU_INLINE constexpr bool operator()(bool a, bool b) const {
+      return (All ? static_cast<int>(a) & static_cast<int>(b) : static_cast<int>(a) | static_cast<int>(b)) !=
+             0;  // needs no branch
+    }
   };
 
   template <class Site>

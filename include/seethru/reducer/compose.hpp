@@ -15,15 +15,21 @@ namespace detail {
 
 template <class Function, class Value, class Inner>
 struct operation_on : Inner {
+  using inner = Inner;
+
   Function f;
 
   template <class T>
+  SEETHRU_INLINE Value mapped(const T& x) const {
+    return static_cast<Value>(f(x));
+  }
+  template <class T>
   SEETHRU_INLINE typename Inner::run start(const T& x) const {
-    return Inner::start(static_cast<Value>(f(x)));
+    return Inner::start(mapped(x));
   }
   template <class T>
   SEETHRU_INLINE void extend(typename Inner::run& state, const T& x, int k) const {
-    Inner::extend(state, static_cast<Value>(f(x)), k);
+    Inner::extend(state, mapped(x), k);
   }
 };
 
@@ -75,6 +81,11 @@ struct joint_operation<std::index_sequence<Is...>, Operations...> {
   }
   SEETHRU_INLINE result finish(const partial& total, index_t count) const {
     return result(slot_at<Is>(parts).finish(get<Is>(total), count)...);
+  }
+  /// A partial made of `partial_of(each operation)`.
+  template <class PartialOf>
+  partial from_each(const PartialOf& partial_of) const {
+    return partial(partial_of(slot_at<Is>(parts))...);
   }
   result empty() const { return result(slot_at<Is>(parts).empty()...); }
 };

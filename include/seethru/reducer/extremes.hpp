@@ -81,6 +81,7 @@ struct extreme_position_reducer : reducer_base {
   template <class T, class Site>
   struct operation {
     using compared = working_t<T>;
+    using of_values = typename extreme_reducer<Max>::template operation<T, Site>;
     struct run {
       int key;
       compared value;

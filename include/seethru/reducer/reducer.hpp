@@ -6,6 +6,7 @@
 //   commutes  partials may be combined in any order
 //   keyed     it needs each element's position in its group
 //   counts    `finish` needs the count
+//   adds      if it is there, a run of small integers is their sum
 //
 //   start(x), extend(run, x, k)   a run of element 0, then element k of it
 //   close(run, key, step)         its partial, given that element k has position key + k * step

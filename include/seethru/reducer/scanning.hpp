@@ -23,14 +23,20 @@ struct scanning {
 
   Operation op;
 
+  /// From `Operation`'s own partial of `count` elements, whose positions start at 0.
+  SEETHRU_INLINE static partial measured_as(const typename Operation::partial& inner,
+                                            [[maybe_unused]] index_t count) {
+    if constexpr (is_measured) {
+      return {inner, count};
+    } else {
+      return inner;
+    }
+  }
+
   /// The partial of one element.
   template <class T>
   SEETHRU_INLINE partial lift(const T& x) const {
-    if constexpr (is_measured) {
-      return {op.close(op.start(x), 0, 1), 1};
-    } else {
-      return op.close(op.start(x), 0, 1);
-    }
+    return measured_as(op.close(op.start(x), 0, 1), 1);
   }
 
   /// `b`'s elements come straight after `a`'s.

@@ -7,6 +7,7 @@
 #include <span>
 #include <type_traits>
 
+#include <seethru/meta/bounds.hpp>
 #include <seethru/source/leaf.hpp>
 
 namespace seethru {
@@ -82,16 +83,6 @@ template <integer_list List>
 SEETHRU_GUIDE strides(List) -> strides<detail::static_length<List, 0>()>;
 
 namespace detail {
-
-inline constexpr index_t largest_index = INT64_MAX;
-
-SEETHRU_INLINE constexpr index_t magnitude(index_t x) { return x < 0 ? -x : x; }
-SEETHRU_INLINE constexpr index_t smaller(index_t a, index_t b) { return b < a ? b : a; }
-SEETHRU_INLINE constexpr index_t larger(index_t a, index_t b) { return a < b ? b : a; }
-/// For `count >= 0` and `size > 0`.
-SEETHRU_INLINE constexpr index_t ceil_div(index_t count, index_t size) {
-  return (count / size) + (count % size != 0 ? 1 : 0);
-}
 
 template <int Rank>
 SEETHRU_INLINE constexpr index_t product_of(const axis_list<Rank>& extents) {

@@ -1,7 +1,6 @@
 // The CPU, on OpenMP's threads, or on the calling one without OpenMP.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstring>
 #include <new>
@@ -18,23 +17,6 @@
 namespace seethru {
 
 namespace detail {
-
-/// A task's place in the queue of `run_in_turns`. OpenMP's `ordered` would spin through whole time slices on
-/// a busy machine.
-struct cpu_turn {
-  std::atomic<unsigned>* done;  ///< Null on one thread.
-  unsigned number;
-
-  /// Calls `step` once all earlier tasks have called theirs. A task must do this just once.
-  template <class Step>
-  void take(const Step& step) const {
-    if (done == nullptr) return step();
-    for (unsigned seen = done->load(); seen != number; seen = done->load()) done->wait(seen);
-    step();
-    done->store(number + 1);
-    done->notify_all();
-  }
-};
 
 struct cpu_backend {
   static constexpr const char* name = "cpu";
@@ -68,14 +50,13 @@ struct cpu_backend {
     for (index_t i = 0; i < count; ++i) task(i);
   }
 
-  /// Calls `task(i, turn)` likewise, but threads take the tasks one at a time, in order.
+  /// The same, where it takes `batch` of them to be worth a thread.
   template <class Task>
-  void run_in_turns(index_t count, const Task& task) const {
-    const index_t helpers = count < threads() ? count : threads();
-    std::atomic<index_t> taken = 0;
-    std::atomic<unsigned> done = 0;
-    run_tasks(helpers, [&taken, count, task, shared = helpers > 1 ? &done : nullptr](index_t /*helper*/) {
-      for (index_t i = taken++; i < count; i = taken++) task(i, cpu_turn{shared, static_cast<unsigned>(i)});
+  void run_batches(index_t count, index_t batch, const Task& task) const {
+    const index_t batches = count <= batch ? 1 : ((count - 1) / batch) + 1;
+    run_tasks(batches, [&](index_t number) {
+      const index_t end = number + 1 == batches ? count : (number + 1) * batch;
+      for (index_t i = number * batch; i < end; ++i) task(i);
     });
   }
 

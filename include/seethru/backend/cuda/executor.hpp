@@ -26,10 +26,14 @@ struct cuda_runtime {
 
   static status ask(device_facts& facts, int device) {
     int pageable = 0;
+    int all_shared = 0;
     status code = cudaDeviceGetAttribute(&facts.limits.processors, cudaDevAttrMultiProcessorCount, device);
     if (code == success)
       code = cudaDeviceGetAttribute(&facts.limits.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock, device);
     if (code == success) code = cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, device);
+    if (code == success)
+      code = cudaDeviceGetAttribute(&all_shared, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
+    facts.share_processor(all_shared);
     facts.reaches_pageable_memory = pageable != 0;
     facts.limits.argument_bytes = nvidia_argument_bytes;
     return code;

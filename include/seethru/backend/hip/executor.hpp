@@ -26,6 +26,7 @@ struct hip_runtime {
 
   static status ask(device_facts& facts, int device) {
     int pageable = 0;
+    int all_shared = 0;
     status code =
         hipDeviceGetAttribute(&facts.limits.processors, hipDeviceAttributeMultiprocessorCount, device);
     if (code == success)
@@ -33,6 +34,9 @@ struct hip_runtime {
                                    device);
     if (code == success)
       code = hipDeviceGetAttribute(&pageable, hipDeviceAttributePageableMemoryAccess, device);
+    if (code == success)
+      code = hipDeviceGetAttribute(&all_shared, hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, device);
+    facts.share_processor(all_shared);
     facts.reaches_pageable_memory = pageable != 0;
     if (SEETHRU_NVCC) facts.limits.argument_bytes = nvidia_argument_bytes;
     return code;

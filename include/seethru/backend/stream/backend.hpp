@@ -1,20 +1,18 @@
 // The back end on a CUDA or HIP stream. `Runtime` is that vendor's calls.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <map>
-#include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <seethru/backend/scratch.hpp>
 #include <seethru/backend/stream/block.hpp>
+#include <seethru/meta/bounds.hpp>
 #include <seethru/platform/call.hpp>
+#include <seethru/platform/host_threads.hpp>
 #include <seethru/platform/texture_unit.hpp>
 
 #if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP
@@ -28,6 +26,12 @@ inline constexpr std::size_t nvidia_argument_bytes = 32764;
 struct device_facts {
   gpu_limits limits;
   bool reaches_pageable_memory = false;
+
+  /// NVIDIA lets a block have more than the usual shared memory, and keeps 1 KiB of each for itself.
+  void share_processor(int shared_bytes) {
+    limits.large_shared_bytes =
+        SEETHRU_HAS_CUDA ? larger(limits.shared_bytes, (shared_bytes / 3) - 1024) : 32 << 10;
+  }
 };
 
 /// Works on the calling thread's current device, which must be the stream's.
@@ -54,7 +58,7 @@ class stream_backend {
 
   static gpu_limits limits() { return state().facts.limits; }
 
-  static bool reaches(const void* address) {
+  SEETHRU_PLANNING static bool reaches(const void* address) {
     return state().facts.reaches_pageable_memory || Runtime::is_mapped(address);
   }
 
@@ -68,11 +72,13 @@ class stream_backend {
     } known{};
     const device_state& device = state();
     if (known.device != &device || known.shared_bytes != shared_bytes) {
+      const auto* const kernel = reinterpret_cast<const void*>(&run_kernel<Kernel>);
+      const gpu_limits& most = device.facts.limits;
+      if (shared_bytes > most.shared_bytes)
+        check(Runtime::allow_shared(kernel, most.large_shared_bytes), "asking for shared memory");
       int each = 0;
-      check(Runtime::occupancy(each, reinterpret_cast<const void*>(&run_kernel<Kernel>), preferred_block_size,
-                               shared_bytes),
-            "sizing a grid");
-      known = {&device, shared_bytes, std::max(each, 1)};
+      check(Runtime::occupancy(each, kernel, preferred_block_size, shared_bytes), "sizing a grid");
+      known = {&device, shared_bytes, larger(each, 1)};
     }
     return index_t{known.each} * device.facts.limits.processors;
   }
@@ -81,19 +87,19 @@ class stream_backend {
   void launch(const Kernel& kernel, index_t blocks, int shared_bytes) const {
     for (index_t first = 0; first < blocks; first += blocks_per_launch) {
       void* arguments[] = {const_cast<Kernel*>(&kernel), &first};  // NOLINT(*-const-cast)
-      const auto count = static_cast<unsigned>(std::min(blocks - first, blocks_per_launch));
+      const auto count = static_cast<unsigned>(smaller(blocks - first, blocks_per_launch));
       check(Runtime::launch(reinterpret_cast<const void*>(&run_kernel<Kernel>), count, preferred_block_size,
                             arguments, shared_bytes, stream),
             "launching a kernel");
     }
   }
 
-  void wait() const {
+  SEETHRU_PLANNING void wait() const {
     check(Runtime::wait(stream), "waiting for the device");
     unbind_finished_textures();
   }
 
-  void* allocate(std::size_t bytes) const {
+  SEETHRU_PLANNING void* allocate(std::size_t bytes) const {
     void* address = nullptr;
     const auto code = Runtime::is_capturing(stream) ? Runtime::allocate_in_graph(address, bytes, stream)
                                                     : Runtime::allocate(address, bytes, pool(), stream);
@@ -112,35 +118,38 @@ class stream_backend {
   template <class Launch>
   void fetch(void* host, std::size_t bytes, const Launch& launch) const {
     if (bytes > mailbox_bytes) return detail::fetch_through_scratch(*this, host, bytes, launch);
-    const auto put_back = [&device = state()](void* mailbox) {
-      const std::scoped_lock lock(device.mutex);
-      device.mailboxes.push_back(mailbox);
-    };
-    const std::unique_ptr<void, decltype(put_back)> mailbox(take_mailbox(), put_back);
+    void* const address = take_mailbox();
+    const owned_memory mailbox(address, [address, &device = state()] { put_back(device, address); });
     launch(mailbox.get());
     wait();
     std::memcpy(host, mailbox.get(), bytes);
   }
 
   /// This stream's own, or null. A graph gets none, as it may be replayed on any stream.
-  owned_memory standing_workspace() const {
+  SEETHRU_PLANNING owned_memory standing_workspace() const {
     std::uint64_t id = 0;
-    if (Runtime::is_capturing(stream) || !Runtime::identify(stream, id)) return nullptr;
+    if (Runtime::is_capturing(stream) || !Runtime::identify(stream, id)) return {};
     device_state& device = state();
-    const std::scoped_lock lock(device.mutex);
-    if (const auto found = device.workspaces.find(id); found != device.workspaces.end()) return found->second;
-    // Nothing tells us that a stream was destroyed, so only so many are served.
-    if (device.workspaces.size() >= 64) return nullptr;
+    const thread_lock lock(device.is_locked);
+    standing* unused = nullptr;
+    for (standing& place : device.workspaces) {
+      if (place.memory && place.stream_id == id) return place.memory;
+      if (!place.memory && unused == nullptr) unused = &place;
+    }
+    if (unused == nullptr) return {};
     owned_memory memory = detail::scratch(*this, workspace::standing_bytes);
     zero(memory.get(), workspace::standing_ticket_bytes);
-    return device.workspaces[id] = memory;
+    *unused = {id, memory};
+    return memory;
   }
 
   void trim() const {
     device_state& device = state();
     if (std::uint64_t id = 0; Runtime::identify(stream, id)) {
-      const std::scoped_lock lock(device.mutex);
-      device.workspaces.erase(id);
+      const thread_lock lock(device.is_locked);
+      for (standing& place : device.workspaces) {
+        if (place.stream_id == id) place = {};
+      }
     }
     wait();
     check(Runtime::trim(pool()), "trimming the pool");
@@ -151,20 +160,25 @@ class stream_backend {
     if (!binding.object || !succeeded(Runtime::record_new(done, stream))) return;
     unbind_finished_textures();
     device_state& device = state();
-    const std::scoped_lock lock(device.mutex);
+    const thread_lock lock(device.is_locked);
     device.retired.emplace_back(done, binding);
   }
 
  private:
   static constexpr std::size_t mailbox_bytes = 4096;
 
+  struct standing {
+    std::uint64_t stream_id = 0;
+    owned_memory memory;
+  };
+
   struct device_state {
     device_facts facts;
-    std::once_flag pool_made;
+    bool is_pool_locked = false;
     typename Runtime::pool pool{};
-    std::mutex mutex;
-    std::map<std::uint64_t, owned_memory> workspaces;
-    std::vector<void*> mailboxes;
+    bool is_locked = false;
+    standing workspaces[64];    ///< Nothing tells us that a stream was destroyed, so only so many are served.
+    void* mailboxes = nullptr;  ///< Each spare one begins with the address of the next.
     std::vector<std::pair<typename Runtime::event, texture_binding>> retired;
   };
 
@@ -187,43 +201,48 @@ class stream_backend {
   }
 
   /// Never destroyed, since the runtime may shut down first.
-  static device_state& state() {
+  SEETHRU_PLANNING static device_state& state() {
     const int current = current_device();
     static auto* const devices = [] {
       int count = 0;
       check(Runtime::count_devices(count), "counting devices");
-      auto all = std::make_unique<std::vector<device_state>>(count);
+      std::vector<device_state> all(count);
       for (int device = 0; device < count; ++device)
-        check(Runtime::ask((*all)[device].facts, device), "asking for the device's limits");
-      return all.release();
+        check(Runtime::ask(all[device].facts, device), "asking for the device's limits");
+      return new std::vector<device_state>(std::move(all));
     }();
     return (*devices)[current];
   }
 
   static typename Runtime::pool pool() {
     device_state& device = state();
-    std::call_once(device.pool_made, [&] {
+    const thread_lock lock(device.is_pool_locked);
+    if (device.pool == nullptr)
       check(Runtime::create_pool(device.pool, current_device()), "creating the memory pool");
-    });
     return device.pool;
   }
 
-  static void* take_mailbox() {
+  SEETHRU_PLANNING static void* take_mailbox() {
     device_state& device = state();
-    const std::scoped_lock lock(device.mutex);
-    void* mailbox = nullptr;
-    if (device.mailboxes.empty()) {
+    const thread_lock lock(device.is_locked);
+    void* mailbox = device.mailboxes;
+    if (mailbox == nullptr) {
       check(Runtime::allocate_pinned(mailbox, mailbox_bytes), "allocating pinned memory");
     } else {
-      mailbox = device.mailboxes.back();
-      device.mailboxes.pop_back();
+      std::memcpy(static_cast<void*>(&device.mailboxes), mailbox, sizeof(void*));
     }
     return mailbox;
   }
 
+  SEETHRU_PLANNING static void put_back(device_state& device, void* mailbox) {
+    const thread_lock lock(device.is_locked);
+    std::memcpy(mailbox, static_cast<void*>(&device.mailboxes), sizeof(void*));
+    device.mailboxes = mailbox;
+  }
+
   static void unbind_finished_textures() {
     device_state& device = state();
-    const std::scoped_lock lock(device.mutex);
+    const thread_lock lock(device.is_locked);
     std::erase_if(device.retired, [](const auto& texture) {
       if (!succeeded(Runtime::query(texture.first))) return false;
       succeeded(Runtime::destroy(texture.first));

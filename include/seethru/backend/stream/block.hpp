@@ -30,10 +30,16 @@ struct stream_block {
     return __shfl_sync(~0U, word, lane);
   }
   SEETHRU_DEVICE static std::uint32_t ballot(bool vote) { return __ballot_sync(~0U, vote ? 1 : 0); }
+  SEETHRU_DEVICE static void warp_barrier() { __syncwarp(); }
 #else
   SEETHRU_DEVICE static int warp_size() { return warpSize; }
   SEETHRU_DEVICE static std::uint32_t shuffle(std::uint32_t word, int lane) { return __shfl(word, lane); }
   SEETHRU_DEVICE static std::uint64_t ballot(bool vote) { return __ballot(vote ? 1 : 0); }
+  /// Lanes run in step, so only their memory accesses need ordering.
+  SEETHRU_DEVICE static void warp_barrier() {
+    __threadfence_block();
+    __builtin_amdgcn_wave_barrier();
+  }
 #endif
 
   /// Copies 16 aligned bytes to shared memory. This thread's copies are done when it calls `finish_copies`.

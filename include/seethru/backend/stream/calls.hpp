@@ -25,6 +25,9 @@
   static status occupancy(int& blocks, const void* kernel, int threads, std::size_t shared_bytes) {      \
     return api##OccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes);       \
   }                                                                                                      \
+  static status allow_shared(const void* kernel, int bytes) {                                            \
+    return api##FuncSetAttribute(kernel, api##FuncAttributeMaxDynamicSharedMemorySize, bytes);           \
+  }                                                                                                      \
   static status launch(const void* kernel, unsigned blocks, unsigned threads, void** arguments,          \
                        std::size_t shared_bytes, stream queue) {                                         \
     return api##LaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, shared_bytes, queue);       \

@@ -28,6 +28,7 @@ struct sycl_block {
     return static_cast<int>(item.get_sub_group().get_max_local_range()[0]);
   }
   SEETHRU_DEVICE void barrier() const { sycl::group_barrier(item.get_group()); }
+  SEETHRU_DEVICE void warp_barrier() const { sycl::group_barrier(item.get_sub_group()); }
   SEETHRU_DEVICE unsigned char* shared() const { return local_memory; }
 
   SEETHRU_DEVICE std::uint32_t shuffle(std::uint32_t word, int lane) const {

@@ -38,6 +38,7 @@ class sycl_backend {
     limits_.block_size =
         static_cast<int>(std::bit_floor(std::min<std::size_t>(widest, preferred_block_size)));
     limits_.shared_bytes = static_cast<int>(std::min<std::size_t>(local_bytes, 48U << 10U));
+    limits_.large_shared_bytes = limits_.shared_bytes;
     limits_.argument_bytes = device.get_info<sycl::info::device::max_parameter_size>();
     reaches_all_ = device.is_cpu() || device.has(sycl::aspect::usm_system_allocations);
 #ifdef SEETHRU_SYCL_GROUPS_PROGRESS
@@ -110,7 +111,7 @@ class sycl_backend {
   void fetch(void* host, std::size_t bytes, const Launch& launch) const {
     detail::fetch_through_scratch(*this, host, bytes, launch);
   }
-  static owned_memory standing_workspace() { return nullptr; }
+  static owned_memory standing_workspace() { return {}; }
   static void retire(texture_binding /*binding*/) {}
 
  private:

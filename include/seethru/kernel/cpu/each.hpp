@@ -2,28 +2,24 @@
 #pragma once
 
 #include <seethru/backend/cpu/executor.hpp>
-#include <seethru/kernel/cpu/rows.hpp>
+#include <seethru/kernel/cpu/panels.hpp>
 
 namespace seethru::detail {
 
-template <int MostAxes, class Program, int Operands>
-void run_each(const cpu_backend& cpu, const Program& program, const layout<Operands>& work,
-              call_trace& trace) {
-  const cpu_rows<Operands, MostAxes> rows(work);
-  rows.print(trace, work);
-  const offsets<Operands> origin = detail::first_offsets(work);
-  const index_t size = work.size();
+/// The compiler is told that no store changes the program or the row.
+template <class Program, class Row>
+void run_row(const Program& __restrict program, const Row row, const int length) {
+  for (int k = 0; k < length; ++k) program.at(row.at(k));
+}
 
-  cpu.run_tasks(ceil_div(size, cpu_chunk), [&](index_t chunk) {
-    const index_t begin = chunk * cpu_chunk;
-    rows.cover(origin, begin, smaller(size, begin + cpu_chunk),
-               [&](const offsets<Operands> first, index_t count, auto contiguous) {
-                 // Local copies, which no store can be suspected of changing.
-                 const std::conditional_t<plain_bytes<Program>, Program, const Program&> own = program;
-                 const offsets<Operands> step = rows.step;
-                 for (index_t i = 0; i < count; ++i)
-                   own.at(row_position<Operands, decltype(contiguous)::value>{first, step, i});
-               });
+template <int MostAxes, class Program, int Operands>
+void run_each(const cpu_backend& cpu, const Program& program, layout<Operands>& work, call_trace& trace) {
+  if constexpr (MostAxes > 1) detail::arrange_for_panels(work);
+  const cpu_panels<Program, Operands, MostAxes> panels(work, work, false);
+  panels.print(trace, work);
+  const offsets<Operands> origin = detail::first_offsets(work);
+  cpu.run_tasks(panels.tasks(), [&](index_t task) {
+    panels.cover(origin, task, [&](const auto& row, int length) { detail::run_row(program, row, length); });
   });
 }
 

@@ -1,108 +1,174 @@
-// Reduces each group on the CPU: runs within a row, rows within a chunk, then the chunks in order.
+// Reduces each group on the CPU. Large groups are cut into parts of a fixed size, which are joined in order.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 #include <seethru/backend/cpu/executor.hpp>
-#include <seethru/kernel/cpu/rows.hpp>
-#include <seethru/plan/reduction.hpp>
-#include <seethru/reducer/totals.hpp>
+#include <seethru/kernel/actions.hpp>
+#include <seethru/kernel/cpu/strips.hpp>
 
 namespace seethru::detail {
 
-/// Interleaved runs that a compiler can keep in vector registers. It regroups integers by itself.
-template <class Operation>
-inline constexpr int cpu_lanes = Operation::commutes && !std::is_integral_v<typename Operation::run> &&
-                                         sizeof(typename Operation::run) <= 32
-                                     ? 16
-                                     : 1;
+/// Takes the total of each part of each group, and gives `output` the results.
+template <class Operation, class Output>
+class cpu_results {
+ public:
+  cpu_results(const Operation& op, const Output& output, index_t groups, index_t members, index_t parts)
+      : op_(op),
+        output_(output),
+        groups_(groups),
+        members_(members),
+        parts_(parts),
+        totals_(parts > 1 ? groups * parts : 0) {}
 
-/// Short enough to bound a floating-point sum's error.
-template <class Operation>
-inline constexpr index_t cpu_run =
-    std::is_integral_v<typename Operation::run> ? 4096 : 64 * cpu_lanes<Operation>;
-
-template <class Operation, class Element, std::size_t... Lanes>
-typename Operation::partial fold_lanes(const Operation& op, int count, const Element& element, index_t key,
-                                       index_t key_step, std::index_sequence<Lanes...> /*lanes*/) {
-  constexpr int lanes = sizeof...(Lanes);
-  if (lanes == 1 || count < 2 * lanes) return detail::fold_run(op, count, element, key, key_step);
-
-  typename Operation::run runs[] = {op.start(element(Lanes))...};
-  const int rounds = count / lanes;
-  for (int round = 1; round < rounds; ++round) {
-    for (int lane = 0; lane < lanes; ++lane) op.extend(runs[lane], element((round * lanes) + lane), round);
+  void take(index_t group, index_t part, const typename Operation::partial& total) {
+    if (parts_ == 1) return output_(group, op_.finish(total, members_));
+    totals_[(group * parts_) + part].emplace(total);
   }
-  for (int lane = 0; lane < count % lanes; ++lane)
-    op.extend(runs[lane], element((rounds * lanes) + lane), rounds);
 
-  total_of<Operation> total;
-  for (int lane = 0; lane < lanes; ++lane)
-    detail::append(op, total, op.close(runs[lane], key + (lane * key_step), lanes * key_step));
-  return *total;
+  void join(const cpu_backend& cpu) const {
+    if (parts_ == 1) return;
+    cpu.run_batches(groups_, ceil_div(cpu_chunk, 8 * parts_), [&](index_t group) {
+      cascade<Operation, 4> total;
+      for (index_t part = 0; part < parts_; ++part) total.add(op_, totals_[(group * parts_) + part]);
+      output_(group, op_.finish(*total.total(op_), members_));
+    });
+  }
+
+ private:
+  const Operation& op_;
+  const Output& output_;
+  index_t groups_;
+  index_t members_;
+  index_t parts_;
+  std::vector<total_of<Operation>> totals_;
+};
+
+template <class Program, class Operation, int Operands, class Output>
+void reduce_strips(const cpu_backend& cpu, const Program& program, const Operation& op,
+                   const reduction<Operands>& plan, const Output& output, call_trace& trace) {
+  constexpr int widest = (16 << 10) / static_cast<int>(larger(sizeof(typename Operation::partial), 4));
+  constexpr int key = key_operand<Operands>;
+  constexpr int group = group_operand<Operands>;
+  const index_t members = plan.members.size();
+  const index_t height = plan.members.extent[plan.members.rank - 1];
+  // So that a part has at most 128 runs.
+  const index_t part_size = 32 * smaller(height, cpu_run);
+  const index_t parts = members <= 3 * part_size ? 1 : ceil_div(members, part_size);
+  const cpu_strips<Program, Operands> strips(plan, widest, static_cast<int>(ceil_div(cpu.threads(), parts)));
+  strips.print(trace, plan);
+  const index_t key_step = plan.members.operands[key].stride[plan.members.rank - 1];
+  cpu_results results(op, output, plan.groups.size(), members, parts);
+
+  cpu.run_batches(
+      strips.count() * parts, ceil_div(cpu_chunk, strips.width() * (members / parts)), [&](index_t task) {
+        const auto strip = strips[task % strips.count()];
+        const index_t part = task / strips.count();
+        const index_t end = part + 1 == parts ? members : (part + 1) * part_size;
+        strip_of<typename Operation::run, widest> runs;
+        strip_of<typename Operation::partial, widest> totals;
+        for (index_t first = part * part_size; first < end; first = strips.run_end(first, end)) {
+          strips.cover(strip, first, strips.run_end(first, end), [&](const auto row, const int k) {
+            const int width = strip.width;
+            if (k == 0) {
+              for (int lane = 0; lane < width; ++lane)
+                runs.set(lane, op.start(detail::read(program, row.at(lane))));
+            } else {
+              for (int lane = 0; lane < width; ++lane)
+                op.extend(runs[lane], detail::read(program, row.at(lane)), k);
+            }
+          });
+          const index_t first_key = strips.member(strip, first).of[key];
+          for (int lane = 0; lane < strip.width; ++lane) {
+            const auto closed = op.close(runs[lane], first_key, key_step);
+            totals.set(lane, first == part * part_size ? closed : op.combine(totals[lane], closed));
+          }
+        }
+        for (int lane = 0; lane < strip.width; ++lane)
+          results.take(strip.origin.of[group] + (lane * strips.across().of[group]), part, totals[lane]);
+      });
+  results.join(cpu);
+}
+
+/// Short rows go four at a time, which shares out the cost of the loop.
+template <class Program, class Operation, int Operands, bool Neighbours, class Output>
+void reduce_each_row(const Program& __restrict program, const Operation& op,
+                     const cpu_panel<Operands, Neighbours> panel, const Output& __restrict output) {
+  const auto keys = [&](index_t row) {
+    return row_keys{panel.row(row).first.of[key_operand<Operands>], panel.top.step.of[key_operand<Operands>]};
+  };
+  const auto give = [&](index_t row, const typename Operation::partial& total) {
+    output(panel.row(row).first.of[group_operand<Operands>], op.finish(total, panel.columns));
+  };
+  constexpr int shortest_in_lanes = std::is_integral_v<typename Operation::run> ? cpu_run : 3 * cpu_run;
+  index_t row = 0;
+  for (; panel.columns < shortest_in_lanes && row + 4 <= panel.rows; row += 4) {
+    const auto element = [&](int part, index_t k) -> read_t<Program> {
+      return detail::read(program, panel.row(row + part).at(k));
+    };
+    const auto runs = detail::run_four(op, panel.columns, element);
+    for (int part = 0; part < 4; ++part)
+      give(row + part, op.close(runs[part], keys(row + part).first, keys(0).step));
+  }
+  for (; row < panel.rows; ++row)
+    give(row, detail::fold_row(op, program, panel.row(row), 0, panel.columns, keys(row)));
+}
+
+/// Each group is one row of a panel.
+template <class Program, class Operation, int Operands, class Output>
+bool try_reduce_rows(const cpu_backend& cpu, const Program& program, const Operation& op,
+                     const reduction<Operands>& plan, const Output& output, call_trace& trace) {
+  if (plan.groups.rank == 0 || plan.members.rank > 1) return false;
+  const layout<Operands> whole = plan.whole();
+  const cpu_panels<Program, Operands, max_rank> panels(whole, whole, true);
+  if (!panels.hold_whole_rows()) return false;
+  panels.print(trace, whole);
+  cpu.run_tasks(panels.tasks(), [&](index_t task) {
+    panels.for_panels(detail::first_offsets(whole), task,
+                      [&](const auto& panel) { detail::reduce_each_row(program, op, panel, output); });
+  });
+  return true;
 }
 
 template <int MostAxes, class Program, class Operation, int Operands, class Output>
 void run_reduce(const cpu_backend& cpu, const Program& program, const Operation& op,
-                const reduction<Operands>& plan, const Output& output, call_trace& trace) {
-  const cpu_rows<Operands, MostAxes> rows(plan.members);
-  rows.print(trace, plan.members);
+                reduction<Operands>& plan, const Output& output, call_trace& trace) {
+  if constexpr (MostAxes > 1 && !std::is_same_v<Output, constructed_at>) {
+    if constexpr (suits_strips<Operation>) {
+      if (detail::wants_strips(plan)) return detail::reduce_strips(cpu, program, op, plan, output, trace);
+    }
+    if (detail::try_reduce_rows(cpu, program, op, plan, output, trace)) return;
+  }
+  if constexpr (MostAxes > 1 && Operation::commutes) detail::arrange_for_panels(plan.members);
+  const cpu_panels<Program, Operands, MostAxes> panels(plan.members, plan.members, !Operation::commutes);
+  panels.print(trace, plan.members);
   const walk<Operands, MostAxes> group_walk(plan.groups, plan.groups.rank, false);
+  const offsets<Operands> first_group = detail::first_offsets(plan.groups);
   const index_t groups = plan.groups.size();
   const index_t members = plan.members.size();
+  const index_t parts = panels.tasks();
+  // Neighbouring groups share lines of the cache, so they take their parts together.
+  const bool interleaves = MostAxes > 1 && plan.groups_are_neighbours();
+  cpu_results results(op, output, groups, members, parts);
 
-  const auto origin_of = [&](index_t group) {
-    return group_walk.after(detail::first_offsets(plan.groups), static_cast<std::uint64_t>(group));
-  };
-
-  const auto fold_chunk = [&](const offsets<Operands>& origin, index_t begin) {
+  const index_t batch = parts > 1 || groups == 1 ? 1 : ceil_div(cpu_chunk, members);
+  cpu.run_batches(groups * parts, batch, [&](index_t task) {
+    index_t group = task;
+    index_t part = 0;
+    if (parts > 1) {
+      group = interleaves ? task % groups : task / parts;
+      part = interleaves ? task / groups : task % parts;
+    }
+    const offsets<Operands> origin = group_walk.after(first_group, static_cast<std::uint64_t>(group));
     cascade<Operation, 3> total;
-    rows.cover(
-        origin, begin, smaller(members, begin + cpu_chunk),
-        [&](offsets<Operands> first, index_t count, auto contiguous) {
-          for (; count > 0; count -= cpu_run<Operation>, first.advance(rows.step, cpu_run<Operation>)) {
-            const auto element = [&](int k) -> read_t<Program> {
-              return detail::read(program,
-                                  row_position<Operands, decltype(contiguous)::value>{first, rows.step, k});
-            };
-            total.add(op,
-                      detail::fold_lanes(op, static_cast<int>(smaller(count, cpu_run<Operation>)), element,
-                                         first.of[key_operand<Operands>], rows.step.of[key_operand<Operands>],
-                                         std::make_index_sequence<cpu_lanes<Operation>>{}));
-          }
-        });
-    return total.total(op);
-  };
-
-  const auto finish = [&](const offsets<Operands>& origin, const total_of<Operation>& total) {
-    output(origin.of[group_operand<Operands>], op.finish(*total, members));
-  };
-
-  if (members <= cpu_chunk) {
-    const index_t batch = cpu_chunk / members;
-    cpu.run_tasks(ceil_div(groups, batch), [&](index_t task) {
-      for (index_t group = task * batch; group < smaller(groups, (task + 1) * batch); ++group) {
-        const offsets<Operands> origin = origin_of(group);
-        finish(origin, fold_chunk(origin, 0));
-      }
+    panels.cover(origin, part, [&](const auto& row, int length) {
+      constexpr int key = key_operand<Operands>;
+      total.add(op, detail::fold_row(op, program, row, 0, length, {row.first.of[key], row.step.of[key]}));
     });
-    return;
-  }
-
-  const index_t chunks = ceil_div(members, cpu_chunk);
-  std::vector<total_of<Operation>> partials(groups * chunks);
-  cpu.run_tasks(groups * chunks, [&](index_t task) {
-    partials[task] = fold_chunk(origin_of(task / chunks), task % chunks * cpu_chunk);
+    results.take(origin.of[group_operand<Operands>], part, *total.total(op));
   });
-  for (index_t group = 0; group < groups; ++group) {
-    cascade<Operation, 4> total;
-    for (index_t chunk = 0; chunk < chunks; ++chunk) total.add(op, partials[(group * chunks) + chunk]);
-    finish(origin_of(group), total.total(op));
-  }
+  results.join(cpu);
 }
 
 }  // namespace seethru::detail

@@ -1,7 +1,6 @@
 // Chooses, on the host, how a kernel reaches memory.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include <seethru/kernel/gpu/packing.hpp>
@@ -24,11 +23,10 @@ struct row_skew {
 
 /// Whether every step from one row to another is a multiple of `period`.
 inline bool rows_agree(const per_axis<axis_capacity>& strides, int rank, index_t period) {
-  return std::all_of(strides.begin(), strides.begin() + rank - 1,
-                     [&](index_t stride) { return stride % period == 0; });
+  return !any_of(strides, rank - 1, [&](index_t stride) { return stride % period != 0; });
 }
 
-inline row_skew skew_for(const placement& lead, int rank, int width, bool rows_are_long) {
+SEETHRU_PLANNING inline row_skew skew_for(const placement& lead, int rank, int width, bool rows_are_long) {
   // In a long row, whole warps start on a cache line.
   for (const int boundary : {rows_are_long ? 8 * width : width, width}) {
     const int period = operand_traits{lead.element_bytes}.period(boundary);
@@ -43,8 +41,8 @@ inline row_skew skew_for(const placement& lead, int rank, int width, bool rows_a
 }
 
 /// Whether every pack of `place`, whose stride is 1, starts on a boundary of `width` bytes.
-inline bool stays_aligned(const placement& place, const placement& lead, const row_skew& skew, int rank,
-                          int width) {
+SEETHRU_PLANNING inline bool stays_aligned(const placement& place, const placement& lead,
+                                           const row_skew& skew, int rank, int width) {
   const int period = operand_traits{place.element_bytes}.period(width);
   per_axis<axis_capacity> drift = place.stride;
   if (static_cast<int>(skew.mask) + 1 >= period) {
@@ -76,14 +74,14 @@ struct access_plan {
 };
 
 template <class Packing, int Operands>
-access_plan plan_element_access(const layout<Operands>& work) {
+SEETHRU_PLANNING access_plan plan_element_access(const layout<Operands>& work) {
   access_plan plan;
   const index_t length = work.extent[work.rank - 1];
   plan.suits_rows = length >= 128;
   for (int i = 0; i < Packing::count; ++i) {
     const operand_traits operand = Packing::traits()[i];
     if (operand.bytes == 0) continue;
-    plan.width = std::max(plan.width, std::min(operand.alignment, widest_access));
+    plan.width = larger(plan.width, smaller(operand.alignment, widest_access));
     if (i == Packing::lead && work.operands[i].is_memory() && length >= 1024)
       plan.skew = skew_for(work.operands[i], work.rank, 4, true);
     if (!operand.staged || operand.is_texture)
@@ -93,13 +91,13 @@ access_plan plan_element_access(const layout<Operands>& work) {
 }
 
 template <class Packing, class ElementPacking, int Operands>
-access_plan plan_access(const layout<Operands>& work) {
+SEETHRU_PLANNING access_plan plan_access(const layout<Operands>& work) {
   constexpr index_t elements = Packing::elements;
   access_plan by_element = detail::plan_element_access<ElementPacking>(work);
   if (!Packing::wide) return by_element;
 
   const auto operands = Packing::traits();
-  const int lead = std::max(Packing::lead, 0);
+  const int lead = larger(Packing::lead, 0);
   const index_t length = work.extent[work.rank - 1];
   access_plan plan = by_element;
   plan.kind = access_kind::aligned;
@@ -109,7 +107,7 @@ access_plan plan_access(const layout<Operands>& work) {
     if (!operands[i].is_wide(elements)) continue;
     const int width = operands[i].width(elements);
     const index_t stride = work.operands[i].stride[work.rank - 1];
-    plan.width = std::max(plan.width, width);
+    plan.width = larger(plan.width, width);
     if (stride == 1 && stays_aligned(work.operands[i], work.operands[lead], plan.skew, work.rank, width))
       continue;
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -105,8 +104,8 @@ class tiles<leaf_list<Operands...>, Count> {
     return work;
   }
 
-  tiles(const layout<Count>& work, const tile_plan<Count>& plan, const tile_grid<Count>& order,
-        int block_size)
+  SEETHRU_PLANNING tiles(const layout<Count>& work, const tile_plan<Count>& plan,
+                         const tile_grid<Count>& order, int block_size)
       : grid(order), items(detail::element_items(work, plan)), steps(items.loop.step) {
     for (int i = 0; i < own; ++i) {
       if (work.operands[i].is_memory()) boxes_[i] = {work, i, plan, shared_bytes, block_size};
@@ -115,7 +114,7 @@ class tiles<leaf_list<Operands...>, Count> {
   }
 
   /// The rest depends only on extents and strides, so a plan can be used again for other arrays.
-  void aim_at(const layout<Count>& work) {
+  SEETHRU_PLANNING void aim_at(const layout<Count>& work) {
     first_ = detail::first_offsets(work);
     for (int i = 0; i < own; ++i) {
       address_[i] = static_cast<unsigned char*>(work.operands[i].address);
@@ -197,16 +196,16 @@ bool fits_in_arguments(const gpu_limits& limits, call_trace& trace) {
 /// Planning a tile takes longer than a launch, and calls tend to repeat, so each thread keeps each kernel's
 /// last plan. `make()` may return none.
 template <int Count, class Make>
-auto remembered(const layout<Count>& work, const gpu_limits& limits, const Make& make) {
+SEETHRU_PLANNING auto remembered(const layout<Count>& work, const gpu_limits& limits, const Make& make) {
   struct entry {
     layout<Count> work;
     gpu_limits limits;
     decltype(make()) plan;
   };
-  thread_local std::optional<entry> last;
-  if (!last || last->limits != limits || !last->work.is_like(work, chunk_bytes))
+  thread_local maybe<entry> last;
+  if (!last || (*last).limits != limits || !(*last).work.is_like(work, chunk_bytes))
     last.emplace(entry{work, limits, make()});
-  return last->plan;
+  return (*last).plan;
 }
 
 }  // namespace seethru::detail

@@ -79,6 +79,8 @@ struct gpu_chain {
   tree_type tree;
   chain_role role;
 
+  SEETHRU_DEVICE bool writes_results() const { return role != chain_role::posts; }
+
   /// A parent is posted a poll later than its children, so the nearest few are not waited for: their
   /// children are read instead, as further levels.
   static constexpr int nearest = 3;

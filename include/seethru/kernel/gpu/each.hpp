@@ -47,7 +47,8 @@ struct each_kernel {
 
 template <int MostAxes, class Backend, class Program, int Operands>
   requires Backend::is_gpu
-void run_each(const Backend& gpu, const Program& program, const layout<Operands>& work, call_trace& trace) {
+SEETHRU_PLANNING void run_each(const Backend& gpu, const Program& program, const layout<Operands>& work,
+                               call_trace& trace) {
   using wide_packing = packing_for<Program, aligned_access>;
   const access_plan access = detail::plan_access<wide_packing, packing_for<Program, element_access>>(work);
   if constexpr (MostAxes > 1 && tiles_for<Program>::possible) {

@@ -2,8 +2,6 @@
 // fastest axis, and for rows too short to cut into packs.
 #pragma once
 
-#include <optional>
-
 #include <seethru/kernel/gpu/boxes.hpp>
 #include <seethru/plan/tile_choice.hpp>
 #include <seethru/platform/trace.hpp>
@@ -39,28 +37,29 @@ struct each_tile_kernel {
 
 /// Returns false, having done nothing, if tiles would not help.
 template <class Backend, class Program, int Operands>
-bool try_each_tile(const Backend& gpu, const Program& program, const layout<Operands>& all, bool rows_suit,
-                   call_trace& trace) {
+SEETHRU_PLANNING bool try_each_tile(const Backend& gpu, const Program& program, const layout<Operands>& all,
+                                    bool rows_suit, call_trace& trace) {
   using tiled_type = tiles_for<Program>;
   const layout<Operands> work = tiled_type::boxes_only(all);
   const gpu_limits limits = gpu.limits();
   if (!detail::wants_tiles(work, rows_suit) || !fits_in_arguments<each_tile_kernel<Program>>(limits, trace))
     return false;
 
-  auto tiled = detail::remembered(work, limits, [&]() -> std::optional<tiled_type> {
+  auto plan_found = detail::remembered(work, limits, [&]() -> maybe<tiled_type> {
     const auto no_extra_cost = [](const tile_extents& /*tile*/) { return 0.0; };
     const tile_extents tile = tile_grower(work, tile_budget(limits.shared_bytes), no_extra_cost).grow();
     const tile_grid<Operands> grid(work, tile);
-    if (!is_worthwhile(tile, grid.tiles)) return std::nullopt;
-    return tiled_type(work,
-                      detail::plan_patches(work, tile, limits.block_size, tile_room(limits.shared_bytes)),
-                      grid, limits.block_size);
+    if (!is_worthwhile(tile, grid.tiles)) return {};
+    return maybe<tiled_type>(
+        {work, detail::plan_patches(work, tile, limits.block_size, tile_room(limits.shared_bytes)), grid,
+         limits.block_size});
   });
-  if (!tiled) return false;
+  if (!plan_found) return false;
+  tiled_type& tiled = *plan_found;
 
-  tiled->aim_at(work);
+  tiled.aim_at(work);
   trace.print("tiled", work.extents(), chunk_bytes);
-  gpu.launch(each_tile_kernel<Program>{program, *tiled}, tiled->grid.tiles, tiled->shared_bytes);
+  gpu.launch(each_tile_kernel<Program>{program, tiled}, tiled.grid.tiles, tiled.shared_bytes);
   return true;
 }
 

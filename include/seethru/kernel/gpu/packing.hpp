@@ -1,10 +1,10 @@
 // How many elements a thread takes at once, worked out from the types of a program's operands.
 #pragma once
 
-#include <algorithm>
 #include <numeric>
 #include <type_traits>
 
+#include <seethru/meta/bounds.hpp>
 #include <seethru/plan/program.hpp>
 
 namespace seethru::detail {
@@ -56,15 +56,15 @@ constexpr int elements_per_pack(const array<operand_traits, Count>& operands) {
   int most = widest_access;
   for (const operand_traits& operand : operands) {
     if (operand.staged && !operand.is_texture) {
-      wanted = std::max(wanted, operand.period());
+      wanted = larger(wanted, operand.period());
       // Neighbouring threads' stores should fill whole sectors at once; loads meet in the cache.
-      most = std::min(most, operand.written ? operand.period() : widest_access);
+      most = smaller(most, operand.written ? operand.period() : widest_access);
       while (most * operand.bytes > 64) most /= 2;
     } else if (operand.bytes > 0) {
-      most = std::min(most, operand.written ? 1 : 4);
+      most = smaller(most, operand.written ? 1 : 4);
     }
   }
-  return std::min(wanted, most);
+  return smaller(wanted, most);
 }
 
 template <std::size_t Count>
@@ -88,10 +88,10 @@ constexpr pack_shape choose_pack_shape(const array<operand_traits, Count>& opera
   int largest = 0;
   int bytes_read = 0;
   for (const operand_traits& operand : operands) {
-    largest = std::max(largest, operand.bytes);
+    largest = larger(largest, operand.bytes);
     if (!operand.written) bytes_read += operand.bytes;
   }
-  if (std::max(largest, value_bytes) > largest_staged_element) return {1, 1};
+  if (larger(largest, value_bytes) > largest_staged_element) return {1, 1};
   if (largest == 0) return {};
 
   pack_shape shape{wide ? elements_per_pack(operands) : 1, most_packs};

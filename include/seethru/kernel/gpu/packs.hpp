@@ -41,7 +41,8 @@ class row_packs {
   bool has_ragged_ends;  ///< Some pack may hold elements and yet not be full.
 
   /// `rows` is cut up. It is all of `whole`, or its last axes, which each group repeats.
-  row_packs(const layout<Operands>& rows, const layout<Operands>& whole, const row_skew& skew)
+  SEETHRU_PLANNING row_packs(const layout<Operands>& rows, const layout<Operands>& whole,
+                             const row_skew& skew)
       : step(detail::steps_along(rows, rows.rank - 1)), length_(rows.extent[rows.rank - 1]), skew_(skew) {
     has_ragged_ends = shifts || Packing::loads_late || skew.most > 0 || length_ % elements != 0;
     for (int i = 0; i < Packing::count; ++i) {

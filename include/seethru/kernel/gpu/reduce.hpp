@@ -139,8 +139,8 @@ struct reduce_kernel {
 
 template <int MostAxes, class Backend, class Program, class Operation, int Operands, class Output>
   requires Backend::is_gpu
-void run_reduce(const Backend& gpu, const Program& program, const Operation& op,
-                const reduction<Operands>& work, const Output& output, call_trace& trace) {
+SEETHRU_PLANNING void run_reduce(const Backend& gpu, const Program& program, const Operation& op,
+                                 const reduction<Operands>& work, const Output& output, call_trace& trace) {
   static_assert(!owns_resources<typename Operation::partial>,
                 "seethru: on a GPU a reduction's values must be copyable as bytes");
   using wide_packing = reduce_packing<Program, Operation, aligned_access>;

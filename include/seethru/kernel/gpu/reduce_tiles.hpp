@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <optional>
 
 #include <seethru/kernel/gpu/boxes.hpp>
 #include <seethru/kernel/gpu/teams.hpp>
@@ -136,9 +135,9 @@ struct reduce_tiles_kernel {
 
 /// Returns false, having done nothing, if tiles would not help.
 template <class Backend, class Program, class Operation, int Operands, class Output>
-bool try_reduce_tiles(const Backend& gpu, const Program& program, const Operation& op,
-                      const reduction<Operands>& all, bool rows_suit, const Output& output,
-                      call_trace& trace) {
+SEETHRU_PLANNING bool try_reduce_tiles(const Backend& gpu, const Program& program, const Operation& op,
+                                       const reduction<Operands>& all, bool rows_suit, const Output& output,
+                                       call_trace& trace) {
   using kernel = reduce_tiles_kernel<Program, Operation, Output>;
   using tiled_type = reduction_tiles<Program>;
   const layout<Operands> work = tiled_type::boxes_only(all.whole());
@@ -148,34 +147,35 @@ bool try_reduce_tiles(const Backend& gpu, const Program& program, const Operatio
       !fits_in_arguments<kernel>(limits, trace))
     return false;
 
-  auto tiled = detail::remembered(work, limits, [&]() -> std::optional<tiled_type> {
+  auto plan_found = detail::remembered(work, limits, [&]() -> maybe<tiled_type> {
     const tile_plan<Operands> plan =
         detail::plan_reduction_tile(work, all.groups.rank, limits.block_size, limits.shared_bytes);
     const tile_grid<Operands> grid(work, plan.tile);
-    if (!is_worthwhile(plan.tile, grid.tiles)) return std::nullopt;
+    if (!is_worthwhile(plan.tile, grid.tiles)) return {};
     const reduction_tile<Operands> part(work, all.groups.rank, plan.tile);
     index_t group_items = 1;
     for (const item_order::digit& digit : plan.order.digits)
       group_items *= digit.axis < all.groups.rank ? digit.count : 1;
-    return tiled_type{{work, plan, grid, limits.block_size},
-                      static_cast<int>(group_items),
-                      std::countr_zero(static_cast<unsigned>(part.slices(limits.block_size))),
-                      part.member_tiles,
-                      part.holds_whole_groups(limits.block_size)};
+    return maybe<tiled_type>({{work, plan, grid, limits.block_size},
+                              static_cast<int>(group_items),
+                              std::countr_zero(static_cast<unsigned>(part.slices(limits.block_size))),
+                              part.member_tiles,
+                              part.holds_whole_groups(limits.block_size)});
   });
-  if (!tiled) return false;
+  if (!plan_found) return false;
+  tiled_type& tiled = *plan_found;
 
-  tiled->aim_at(work);
+  tiled.aim_at(work);
   trace.print("tiled", work.extents(), chunk_bytes);
-  const int shared_bytes = std::max(tiled->shared_bytes, slot_bytes);
-  const index_t sets = tiled->grid.tiles / tiled->member_tiles;
-  const part_plan plan(tiled->member_tiles, gpu.template blocks_at_once<kernel>(shared_bytes), sets);
+  const int shared_bytes = larger(tiled.shared_bytes, slot_bytes);
+  const index_t sets = tiled.grid.tiles / tiled.member_tiles;
+  const part_plan plan(tiled.member_tiles, gpu.template blocks_at_once<kernel>(shared_bytes), sets);
   const workspace scratch =
       plan.parts() == 1
           ? workspace()
-          : workspace(gpu, sets, sets * tiled->groups * plan.parts() * sizeof(total_of<Operation>));
-  gpu.launch(kernel{program, op, output, *tiled, plan, divisor<std::uint32_t>(sets),
-                    divisor<std::uint32_t>(tiled->groups), all.members.size(), scratch.tickets(),
+          : workspace(gpu, sets, sets * tiled.groups * plan.parts() * sizeof(total_of<Operation>));
+  gpu.launch(kernel{program, op, output, tiled, plan, divisor<std::uint32_t>(sets),
+                    divisor<std::uint32_t>(tiled.groups), all.members.size(), scratch.tickets(),
                     static_cast<total_of<Operation>*>(scratch.data())},
              sets * plan.parts(), shared_bytes);
   return true;

@@ -14,9 +14,6 @@
 
 namespace seethru::detail {
 
-template <class Operation>
-inline constexpr bool scans_columns = sizeof(total_of<Operation>) <= 64 && alignof(total_of<Operation>) <= 16;
-
 /// `Program` is an assigning node.
 template <class Program, class Operation, class Form, int Operands>
 struct column_kernel {
@@ -112,8 +109,9 @@ struct column_kernel {
 
 /// Returns false, having done nothing, unless the groups are columns.
 template <class Backend, class Program, class Operation, class Form, int Operands>
-bool try_scan_columns(const Backend& gpu, const Program& program, const Operation& op, const Form& form,
-                      const reduction<Operands>& plan, call_trace& trace) {
+  requires Backend::is_gpu
+SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& program, const Operation& op,
+                                       const Form& form, const reduction<Operands>& plan, call_trace& trace) {
   using kernel_type = column_kernel<Program, Operation, Form, Operands>;
   using total_type = total_of<Operation>;
   const gpu_limits limits = gpu.limits();
@@ -140,7 +138,7 @@ bool try_scan_columns(const Backend& gpu, const Program& program, const Operatio
   trace.print("columns", plan.whole().extents(), plan.groups.operands[plan.lead].element_bytes);
 
   const owned_memory totals =
-      parts > 1 ? detail::scratch(gpu, (parts - 1) * groups * sizeof(total_type)) : nullptr;
+      parts > 1 ? detail::scratch(gpu, (parts - 1) * groups * sizeof(total_type)) : owned_memory();
   kernel_type kernel{program,
                      op,
                      form,

@@ -9,7 +9,7 @@
 
 namespace seethru::detail {
 
-template <class Program, int MostAxes, int Longest, bool Holds>
+template <class Program, int MostAxes, class Style>
 class gpu_stream : public stream_base<Program, MostAxes> {
   using base = stream_base<Program, MostAxes>;
   using position = offsets<base::operands>;
@@ -17,10 +17,11 @@ class gpu_stream : public stream_base<Program, MostAxes> {
 
   static constexpr int bytes_at_once = 64;
   static constexpr int long_size = static_cast<int>(
-      std::bit_floor(static_cast<unsigned>(smaller(Longest, bytes_at_once / larger(base::bytes, 1)))));
-  static constexpr int elements = static_cast<int>(larger(natural::elements, long_size));
-  static constexpr int loose_size = base::bytes > 32 ? 1
-                                                     : static_cast<int>(smaller(larger(long_size, 4), 16));
+      std::bit_floor(static_cast<unsigned>(smaller(Style::wanted, bytes_at_once / larger(base::bytes, 1)))));
+  static constexpr int elements = static_cast<int>(clamped(long_size, natural::elements, Style::most));
+  static constexpr int loose_size = base::bytes > 32
+                                        ? 1
+                                        : static_cast<int>(clamped(long_size, 4, smaller(Style::most, 16)));
 
   /// Each pack's code is compiled apart, and a batch may end after any of them.
   struct wide_packing : natural {
@@ -55,6 +56,7 @@ class gpu_stream : public stream_base<Program, MostAxes> {
     const batch_type& owner;
     int u;
     int first;
+    stretch round;
 
     SEETHRU_DEVICE static constexpr bool has(int /*k*/) { return true; }
     SEETHRU_DEVICE typename batch_type::position at(int k) const { return {owner, u, k}; }
@@ -67,16 +69,18 @@ class gpu_stream : public stream_base<Program, MostAxes> {
     const position& step;
     int first;
     int count;
+    stretch round;
 
     SEETHRU_DEVICE bool has(int k) const { return k < count; }
     SEETHRU_DEVICE position at(int k) const { return start.after(step, k); }
   };
 
  public:
+  static constexpr int longest_pack = static_cast<int>(larger(natural::wide ? elements : 1, loose_size));
   static constexpr int held_bytes =
-      Holds && is_worth_holding<typename base::value> ? sizeof(typename base::value) : 0;
+      Style::holds && is_worth_holding<typename base::value> ? sizeof(typename base::value) : 0;
 
-  gpu_stream(const Program& source, const layout<base::operands>& work)
+  SEETHRU_PLANNING gpu_stream(const Program& source, const layout<base::operands>& work)
       : base(source, work),
         plan_(detail::plan_access<wide_packing, packing_for<Program, element_access>>(work)) {
     if (work.rank > 1 && work.extent[work.rank - 1] < 32 * elements && is_wide()) {
@@ -85,7 +89,7 @@ class gpu_stream : public stream_base<Program, MostAxes> {
       plan_.why = {0, "has rows of only", work.extent[work.rank - 1]};
     }
     // Stores must fall on boundaries. Loads are shifted from wherever they start, but may then jut out.
-    const bool stores_wide = natural::lead >= 0 && work.operands[std::max(natural::lead, 0)].written;
+    const bool stores_wide = natural::lead >= 0 && work.operands[larger(natural::lead, 0)].written;
     if (!stores_wide) plan_.skew = {};
     guard_ = stores_wide && plan_.kind == access_kind::aligned ? 0 : elements;
     for (int i = 0; i < base::operands; ++i) address_[i] = work.operands[i].address;
@@ -107,26 +111,29 @@ class gpu_stream : public stream_base<Program, MostAxes> {
     for (int first = part.begin; first < part.end;) {
       const auto here = this->locate(part.base + first + (crosses_rows ? lane : 0));
       const auto left = static_cast<int>(smaller(here.left, INT32_MAX));
-      int taken = lesser(part.end - first, block.warp_size() * each);
-      if (!crosses_rows) taken = lesser(taken, left);
+      int taken = smaller(part.end - first, block.warp_size() * each);
+      if (!crosses_rows) taken = smaller(taken, left);
       if constexpr (natural::wide) {
         const int wait = before_a_pack(here);
         const int round = block.warp_size() * elements;
-        const int room = lesser(lesser(part.end - first, left - guard_), round * wide_packing::packs);
+        const int room = smaller(smaller(part.end - first, left - guard_), round * wide_packing::packs);
         if (is_wide() && wait == 0 && room >= round) {
           taken = room & -round;
           // Registers hold too few bytes to keep memory busy, so the cache is asked for the next batch.
-          prefetch(lane, here.at, taken, lesser(lesser(part.end - first, left), 2 * taken),
+          prefetch(lane, here.at, taken, smaller(smaller(part.end - first, left), 2 * taken),
                    operands_t<Program>{});
-          cover_wide(block, here.at, first, taken, visit);
+          cover_wide(block, here.at, {part.base, first, first + taken}, visit);
           first += taken;
           continue;
         }
-        if (is_wide() && wait > 0 && !crosses_rows) taken = lesser(taken, wait);
+        if (is_wide() && wait > 0 && !crosses_rows) taken = smaller(taken, wait);
       }
-      const int count = lane * each < taken ? lesser(taken - (lane * each), each) : 0;
-      visit(loose_pack{here.at.after(this->step(), crosses_rows ? 0 : lane * each), this->step(),
-                       first + (lane * each), count});
+      const int count = lane * each < taken ? smaller(taken - (lane * each), each) : 0;
+      visit(loose_pack{here.at.after(this->step(), crosses_rows ? 0 : lane * each),
+                       this->step(),
+                       first + (lane * each),
+                       count,
+                       {part.base, first, first + taken}});
       first += taken;
     }
   }
@@ -135,13 +142,12 @@ class gpu_stream : public stream_base<Program, MostAxes> {
   template <class Block>
   SEETHRU_DEVICE void prefetch(const Block& block, const stretch& part) const {
     const auto here = this->locate(part.base + part.begin);
-    const int count = lesser(part.end - part.begin, 2048 / static_cast<int>(larger(base::bytes, 1)));
+    const int count = smaller(part.end - part.begin, 2048 / static_cast<int>(larger(base::bytes, 1)));
     prefetch(detail::lane_of(block), here.at, 0, static_cast<int>(smaller(count, here.left)),
              operands_t<Program>{});
   }
 
  private:
-  SEETHRU_DEVICE static int lesser(int a, int b) { return b < a ? b : a; }
   SEETHRU_INLINE bool is_wide() const { return plan_.kind != access_kind::element; }
 
   SEETHRU_DEVICE int before_a_pack(const typename base::cursor& here) const {
@@ -151,16 +157,17 @@ class gpu_stream : public stream_base<Program, MostAxes> {
   }
 
   template <class Block, class Visit>
-  SEETHRU_DEVICE void cover_wide(const Block& block, const position& start, int first, int taken,
+  SEETHRU_DEVICE void cover_wide(const Block& block, const position& start, const stretch& part,
                                  const Visit& visit) const {
     const rounds rows{this->step(), address_, block.warp_size()};
     const int lane = detail::lane_of(block);
-    batch_type mine(this->program, rows, start, lane, taken);
+    batch_type mine(this->program, rows, start, lane, part.end - part.begin);
     SEETHRU_UNROLL
     for (int u = 0; u < wide_packing::packs; ++u) {
       if (u > 0 && !mine.is_full(u)) continue;
       mine.open(u);
-      visit(wide_pack{mine, u, first + (u * rows.gap()) + (lane * elements)});
+      const int first = part.begin + (u * rows.gap());
+      visit(wide_pack{mine, u, first + (lane * elements), {part.base, first, first + rows.gap()}});
       mine.close(u);
     }
     mine.store(block);

@@ -5,7 +5,10 @@
 
 namespace seethru::detail {
 
+enum class cache : std::uint8_t { first, second };
+
 /// Thread `thread` of `threads` takes its share of `count` elements from `first`.
+template <cache Level>
 struct prefetching {
   index_t first;
   int count;
@@ -21,15 +24,16 @@ struct prefetching {
           reinterpret_cast<const char*>(source.origin.address + (source.offset + first));
       const int bytes = count * static_cast<int>(sizeof(*source.origin.address));
       SEETHRU_NO_UNROLL
-      for (int byte = thread * line; byte < bytes; byte += threads * line) prefetch_to_l2(start + byte);
+      for (int byte = thread * line; byte < bytes; byte += threads * line)
+        Level == cache::first ? prefetch_to_l1(start + byte) : prefetch_to_l2(start + byte);
     }
   }
   template <use How, class Table>
   SEETHRU_INLINE static void on_table(const Table& /*data*/) {}
 };
 
-template <class Source>
-SEETHRU_INLINE void prefetch(const Source& source, prefetching part) {
+template <cache Level = cache::second, class Source>
+SEETHRU_INLINE void prefetch(const Source& source, prefetching<Level> part) {
   detail::visit<use::read>(source, part);
 }
 

@@ -3,7 +3,6 @@
 
 #include <seethru/kernel/actions.hpp>
 #include <seethru/kernel/ordered/scan_stretch.hpp>
-#include <seethru/kernel/ordered/segment_marks.hpp>
 
 namespace seethru::detail {
 
@@ -29,24 +28,19 @@ struct exclusive {
   }
 };
 
-/// The two sides of an assigning node.
-template <class Node>
-SEETHRU_INLINE const auto& output_of(const Node& assignment) {
-  return slot_at<0>(assignment.children);
-}
-template <class Node>
-SEETHRU_INLINE const auto& input_of(const Node& assignment) {
-  return slot_at<1>(assignment.children);
-}
+/// Whether groups that lie side by side may go to kernels of their own.
+template <class Operation>
+inline constexpr bool scans_columns = plain_bytes<typename Operation::partial> &&
+                                      sizeof(total_of<Operation>) <= 64 && alignof(total_of<Operation>) <= 16;
 
 /// `reader` is a stream of the input. `writer` is one of the output; unless the reader holds the elements, it
 /// has the input too, under an assigning node.
 template <bool HasHeads, class Operation, class Form, class Reader, class Writer>
 struct scan_work {
-  static constexpr int bytes = Reader::bytes;
+  static constexpr int bytes = Reader::bytes + Writer::bytes_written;
   static constexpr int held_bytes = Reader::held_bytes;
   static constexpr int list_bytes = 0;
-  static constexpr bool ends_segments = false;
+  static constexpr int staging_bytes = 0;
 
   Operation op;
   Form form;
@@ -60,9 +54,15 @@ struct scan_work {
   }
 
   SEETHRU_ANY_CALLEE
+  SEETHRU_INLINE void finish(const lone_block& /*block*/, const tile_memory& memory, const stretch& part,
+                             head_count /*found*/, const link<Operation>& earlier) const {
+    writer.scan_groups(op, form, part, earlier.open, bit_cursor(memory.words, HasHeads ? part : stretch{}));
+  }
+
+  SEETHRU_ANY_CALLEE
   template <class Block>
-  SEETHRU_INLINE void finish(const Block& block, const tile_memory& memory, const stretch& /*tile*/,
-                             const stretch& part, head_count /*found*/, link<Operation> earlier) const {
+  SEETHRU_INLINE void finish(const Block& block, const tile_memory& memory, const stretch& part,
+                             head_count /*found*/, link<Operation> earlier) const {
     writer.cover(block, part, [&]<class Pack>(const Pack& pack) {
       const unsigned starts = HasHeads ? memory.heads_at(pack.first, pack.count) : 0;
       const auto scan = [&](const auto& element, const auto& out) {
@@ -82,8 +82,7 @@ struct scan_work {
     });
   }
 
-  SEETHRU_INLINE static void conclude(const tile_memory& /*memory*/, const stretch& /*tile*/,
-                                      const link<Operation>& /*all*/) {}
+  SEETHRU_INLINE static void conclude(const link<Operation>& /*all*/) {}
 };
 
 }  // namespace seethru::detail

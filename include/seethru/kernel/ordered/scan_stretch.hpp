@@ -35,6 +35,14 @@ SEETHRU_INLINE total_of<Operation> fold_stretch(const Block& block, const tile_m
   return total;
 }
 
+SEETHRU_ANY_CALLEE
+template <class Operation, class Stream>
+SEETHRU_INLINE total_of<Operation> fold_stretch(const lone_block& /*block*/, const tile_memory& /*memory*/,
+                                                const Operation& op, const Stream& stream,
+                                                const stretch& part, int from) {
+  return stream.fold(op, {part.base, from, part.end});
+}
+
 /// The elements of a pack, as a function of `k`.
 template <class Program, class Pack>
 struct pack_reader {
@@ -65,10 +73,8 @@ SEETHRU_INLINE total_of<Operation> scan_lanes(const Block& block, const Operatio
   if (mine && carry && heads == 0) mine.emplace(op.combine(*carry, *mine));
 
   total_of<Operation> before = carry;
-  if constexpr (!is_lone<Block>) {
-    const auto previous = detail::from_lane(block, *mine, lane - 1);
-    if (lane > 0) before.emplace(previous);
-  }
+  const auto previous = detail::from_lane(block, *mine, lane - 1);
+  if (lane > 0) before.emplace(previous);
   const int last = AllLanes ? -1 : highest_bit(block.ballot(static_cast<bool>(mine)));
   carry.emplace(detail::from_lane(block, *mine, last));
   return before;

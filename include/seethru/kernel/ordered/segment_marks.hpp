@@ -4,12 +4,9 @@
 
 #include <seethru/kernel/ordered/marks.hpp>
 #include <seethru/kernel/ordered/prefetch.hpp>
+#include <seethru/source/restride.hpp>
 
 namespace seethru::detail {
-
-SEETHRU_INLINE constexpr index_t clamped(index_t x, index_t low, index_t high) {
-  return smaller(larger(x, low), high);
-}
 
 struct segment_tile : stretch {
   index_t first_segment;
@@ -22,8 +19,8 @@ struct segment_cut {
   index_t position;
 };
 
-/// `Offsets` is a flat source. The end of a segment takes as much of a tile as `Weight` elements.
-template <class Offsets, int Weight>
+/// `Offsets` is a flat source.
+template <class Offsets>
 struct segment_marks {
   static constexpr bool has_heads = true;
   static constexpr int bytes = 0;
@@ -31,93 +28,155 @@ struct segment_marks {
   Offsets offsets;
   index_t segments;
   index_t size;
-  const segment_cut* cuts = nullptr;  ///< Of each tile and one more, if there are several.
+  const segment_cut* cuts = nullptr;  ///< All of them, if they have been found ahead.
 
-  index_t items(index_t /*size*/) const { return size + (Weight * segments); }
+  index_t items() const { return size + segments; }
 
   /// A segment's end comes after its last element.
   SEETHRU_INLINE segment_cut cut(index_t number, int tile_size) const {
     const auto [low, high] = covered();
     const index_t reach = low + (number * tile_size);
     index_t ended = 0;
+    // Four ways at a time, since each step waits for memory.
     for (index_t left = segments; left > 0;) {
-      const index_t middle = ended + (left / 2);
-      const bool is_earlier = (Weight * middle) + clamped(offset(middle + 1), low, high) < reach;
-      if (is_earlier) ended = middle + 1;
-      left = is_earlier ? (left - 1) / 2 : left / 2;
+      const index_t step = (left / 4) + 1;
+      index_t passed = 0;
+      SEETHRU_UNROLL
+      for (int k = 1; k < 4; ++k) {
+        const index_t probe = ended + smaller(k * step, left);
+        const bool is_earlier = probe - 1 + clamped(offset(probe), low, high) < reach;
+        passed += is_earlier ? step : 0;
+      }
+      passed = smaller(passed, left);
+      ended += passed;
+      left = smaller(left - passed, step - 1);
     }
-    return {ended, clamped(larger(reach - (Weight * ended), offset(ended)), low, high)};
+    return {ended, clamped(larger(reach - ended, offset(ended)), low, high)};
   }
 
-  /// The last segment's end may overshoot the tile's size.
-  SEETHRU_INLINE segment_tile tile(index_t number, int tile_size, index_t /*size*/) const {
-    const segment_cut first = cuts != nullptr ? cuts[number] : segment_cut{0, covered().low};
-    const segment_cut next = cuts != nullptr ? cuts[number + 1] : segment_cut{segments, covered().high};
-    const index_t count = clamped(next.segment - first.segment, 0, (tile_size + Weight - 1) / Weight);
+  SEETHRU_INLINE segment_tile tile(const tile_number& which) const {
+    const segment_cut first = cuts != nullptr ? cuts[which.number] : cut(which.number, which.size);
+    const segment_cut next = cuts != nullptr ? cuts[which.number + 1] : cut(which.number + 1, which.size);
+    const index_t count = clamped(next.segment - first.segment, 0, which.size);
     if (count != next.segment - first.segment) report_bad_offsets();
-    const index_t length =
-        clamped(next.position - first.position, 0, tile_size - (Weight * larger(count - 1, 0)));
+    const index_t length = clamped(next.position - first.position, 0, which.size);
     return {{first.position, 0, static_cast<int>(length)}, first.segment, static_cast<int>(count)};
   }
 
-  /// Tells work that `ends_segments` of each one that ends here.
-  template <class Block, class Work>
-  SEETHRU_INLINE void mark(const Block& block, const segment_tile& tile, const tile_memory& memory,
-                           const Work& work) const {
-    constexpr int ahead = 4;
+  /// The part that a tile has of the segment that ends in it after `label` others.
+  SEETHRU_INLINE stretch within(const segment_tile& tile, int label) const {
+    return piece(tile, label, offset(tile.first_segment + label), offset(tile.first_segment + label + 1));
+  }
+
+  /// A function that gives the end of each of a tile's segments in turn, and then one past any tile.
+  auto ends_in(const segment_tile& tile) const {
+    return [bounds = *this, tile, own = detail::stepped(offsets, tile.first_segment),
+            label = index_t{0}]() mutable {
+      if (label == tile.segments) return INT32_MAX;
+      ++label;
+      return bounds
+          .piece(tile, 0, static_cast<index_t>(detail::read(own, label - 1)),
+                 static_cast<index_t>(detail::read(own, label)))
+          .end;
+    };
+  }
+
+  template <int ListBytes, class Block>
+  SEETHRU_INLINE void mark(const Block& block, const segment_tile& tile, const tile_memory& memory) const {
     detail::prefetch(offsets, {tile.first_segment, tile.segments, block.thread(), block.size()});
-    SEETHRU_NO_UNROLL
-    for (int first = block.thread(); first < tile.segments; first += ahead * block.size()) {
-      index_t begins[ahead];
-      index_t ends[ahead];
+    SEETHRU_UNROLL_BY_FOUR
+    for (int label = block.thread(); label < tile.segments; label += block.size()) {
+      const int end = within(tile, label).end;
+      if (end < tile.end) {
+        memory.set_head(block, end);
+      } else {
+        block.set_shared(&memory.closes(tile), 1);
+      }
+    }
+  }
+
+  /// For one warp: marks the ends of the segments from `label` on that `round` reaches, counting from its
+  /// start. Returns the label after them.
+  template <class Block>
+  SEETHRU_INLINE int mark_round(const Block& block, const segment_tile& tile, const stretch& round, int label,
+                                const tile_memory& memory) const {
+    for (;;) {
+      const auto mine = detail::stepped(offsets, tile.first_segment + 1 + label + detail::lane_of(block));
+      const int left = tile.segments - label - detail::lane_of(block);
+      int ends[ahead];
       SEETHRU_UNROLL
       for (int u = 0; u < ahead; ++u) {
-        const int label = first + (u * block.size());
-        const index_t segment = tile.first_segment + (label < tile.segments ? label : first);
-        begins[u] = offset(segment);
-        ends[u] = offset(segment + 1);
+        const int k = u * block.warp_size();
+        ends[u] = k < left ? place(tile, static_cast<index_t>(detail::read(mine, index_t{k}))) : INT32_MAX;
+      }
+      SEETHRU_UNROLL
+      for (const int end : ends) {
+        if (round.begin < end && end <= round.end) memory.set_head(block, end - round.begin);
+        const int reached = bit_count(block.ballot(end <= round.end));
+        label += reached;
+        if (reached < block.warp_size()) return label;
+      }
+    }
+  }
+
+  /// For one warp: calls `visit(label, within(tile, label))` from `first` up to `last`, a lane each.
+  template <class Block, class Visit>
+  SEETHRU_INLINE void for_labels(const Block& block, const segment_tile& tile, int first, int last,
+                                 const Visit& visit) const {
+    SEETHRU_NO_UNROLL
+    for (; first < last; first += ahead * block.warp_size()) {
+      const int label = first + detail::lane_of(block);
+      const auto mine = detail::stepped(offsets, tile.first_segment + label);
+      source_value_t<Offsets> bounds[ahead][2] = {};
+      SEETHRU_UNROLL
+      for (int u = 0; u < ahead; ++u) {
+        const int k = u * block.warp_size();
+        if (label + k >= last) continue;
+        bounds[u][0] = detail::read(mine, index_t{k});
+        bounds[u][1] = detail::read(mine, index_t{k} + 1);
       }
       SEETHRU_UNROLL
       for (int u = 0; u < ahead; ++u) {
-        const int label = first + (u * block.size());
-        if (label < tile.segments) mark_end(block, tile, memory, work, label, begins[u], ends[u]);
+        const int k = u * block.warp_size();
+        if (label + k >= last) break;
+        visit(label + k,
+              piece(tile, label + k, static_cast<index_t>(bounds[u][0]), static_cast<index_t>(bounds[u][1])));
       }
     }
   }
 
  private:
+  static constexpr int ahead = 3;  ///< Offsets that a lane loads at once.
+
+  SEETHRU_INLINE stretch piece(const stretch& tile, int label, index_t begin, index_t end) const {
+    if (begin < 0 || end < begin || end > size) report_bad_offsets();
+    return {tile.base, label == 0 ? 0 : place(tile, begin), place(tile, end)};
+  }
+
   struct positions {
     index_t low;
     index_t high;
   };
 
-  template <class Block, class Work>
-  SEETHRU_INLINE void mark_end(const Block& block, const segment_tile& tile, const tile_memory& memory,
-                               [[maybe_unused]] const Work& work, [[maybe_unused]] int label, index_t begin,
-                               index_t end) const {
-    if (begin < 0 || end < begin || end > size) report_bad_offsets();
-    // Bad offsets may wrap, so long as they land in the tile.
-    const unsigned past_base = static_cast<unsigned>(end) - static_cast<unsigned>(tile.base);
-    const bool is_inside = past_base < static_cast<unsigned>(tile.end);
-    if (begin < end && is_inside) block.set_shared(memory.words + (past_base / 32), 1U << (past_base % 32));
-    if (begin < end && !is_inside) memory.closes(tile) = 1;
-    if constexpr (Work::ends_segments)
-      work.on_segment(memory, tile, label, end <= begin, is_inside ? static_cast<int>(past_base) : tile.end);
-  }
-
   SEETHRU_INLINE positions covered() const {
     const index_t low = clamped(offset(0), 0, size);
     return {low, clamped(offset(segments), low, size)};
   }
+
+  /// Bad offsets may wrap, so long as they land in the tile.
+  SEETHRU_INLINE static int place(const stretch& tile, index_t position) {
+    const unsigned past_base = static_cast<unsigned>(position) - static_cast<unsigned>(tile.base);
+    return past_base < static_cast<unsigned>(tile.end) ? static_cast<int>(past_base) : tile.end;
+  }
+
   SEETHRU_INLINE index_t offset(index_t k) const { return static_cast<index_t>(detail::read(offsets, k)); }
+
   SEETHRU_INLINE static void report_bad_offsets() {
     stop("segments: offsets must not decrease, and must lie between 0 and the size of the input");
   }
 };
 
-template <class Marks>
-inline constexpr bool is_segment_marks = false;
-template <class Offsets, int Weight>
-inline constexpr bool is_segment_marks<segment_marks<Offsets, Weight>> = true;
+template <class Offsets>
+inline constexpr bool is_segment_marks<segment_marks<Offsets>> = true;
 
 }  // namespace seethru::detail

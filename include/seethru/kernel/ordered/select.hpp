@@ -33,7 +33,9 @@ struct compaction {
       const head_list<value, ListBytes> list(memory, part);
       if (count <= list.capacity) return copy_list(block, list, count, next);
     }
-    if constexpr (ListBytes < sizeof(value)) {
+    if constexpr (is_lone<Block>) {
+      move_alone(memory, part, next, static_cast<int>(clamped(capacity - next, 0, count)));
+    } else if constexpr (ListBytes < sizeof(value)) {
       if (16 * count > length)
         detail::prefetch(in, {part.base + part.begin, length, detail::lane_of(block), block.warp_size()});
       move(block, memory, part, next);
@@ -41,11 +43,43 @@ struct compaction {
   }
 
  private:
+  SEETHRU_INLINE void move_alone(const tile_memory& memory, const stretch& part, index_t start,
+                                 int count) const {
+    constexpr index_t words_at_once = 512;
+    const auto from = detail::stepped(in, part.base);
+    const auto to = detail::stepped(out, start);
+    index_t place = 0;
+    const auto bits_at = [&](index_t first) {
+      return AtHeads ? memory.double_word_at(first) : ~memory.double_word_at(first);
+    };
+    for (index_t begin = part.begin; begin < part.end; begin += 64 * words_at_once) {
+      // Listing the words that have any takes no branch that could be guessed wrongly.
+      int firsts[words_at_once];
+      index_t listed = 0;
+      for (index_t first = begin, end = smaller(part.end, begin + (64 * words_at_once)); first < end;
+           first += 64) {
+        firsts[listed] = static_cast<int>(first);
+        listed += bits_at(first) != 0 ? 1 : 0;
+      }
+      for (int w = 0; w < listed; ++w) {
+        const index_t first = firsts[w];
+        std::uint64_t bits = bits_at(first);
+        if (bits == UINT64_MAX && place + 64 <= count) {
+          for (index_t k = 0; k < 64; ++k) detail::assign(to.at(place + k), detail::read(from, first + k));
+          place += 64;
+          continue;
+        }
+        for (; bits != 0 && place < count; bits &= bits - 1)
+          detail::assign(to.at(place++), detail::read(from, first + lowest_bit(bits)));
+      }
+    }
+  }
+
   template <class Block>
   SEETHRU_INLINE void copy_list(const Block& block, const head_list<value, ListBytes>& list, int count,
                                 index_t start) const {
     const auto to = detail::stepped(out, start);
-    const auto fitting = static_cast<int>(larger(smaller(capacity - start, count), 0));
+    const auto fitting = static_cast<int>(clamped(capacity - start, 0, count));
     SEETHRU_UNROLL_BY_FOUR
     for (int k = detail::lane_of(block); k < fitting; k += block.warp_size())
       detail::assign(to.at(index_t{k}), list[k]);
@@ -59,7 +93,7 @@ struct compaction {
   template <class Block>
   SEETHRU_INLINE void move(const Block& block, const tile_memory& memory, const stretch& part,
                            index_t next) const {
-    constexpr int each = is_lone<Block> || sizeof(value) > 16 ? 1 : 4;
+    constexpr int each = sizeof(value) > 16 ? 1 : 4;
     const int span = 32 * block.warp_size();
     SEETHRU_NO_UNROLL
     for (int begin = part.begin; begin < part.end && next < capacity; begin += each * span) {
@@ -71,7 +105,7 @@ struct compaction {
         count += bit_count(words[w] = moved_from(first + (32 * w), memory, part));
       index_t start = next;
       index_t place = detail::claim_places(block, count, next);
-      if constexpr (!is_lone<Block> && plain_bytes<value>) {
+      if constexpr (plain_bytes<value>) {
         if (const index_t end = smaller(part.end, begin + (each * span)); 16 * (next - start) > end - begin) {
           SEETHRU_NO_UNROLL
           for (int from = begin; from < end; from += span) move_many(block, memory, part, from, start);
@@ -88,7 +122,7 @@ struct compaction {
   SEETHRU_INLINE void move_few(index_t base, unsigned (&words)[Count], index_t start) const {
     const auto from = detail::stepped(in, base);
     const auto to = detail::stepped(out, start);
-    const auto room = static_cast<int>(larger(smaller(capacity - start, 32 * Count), 0));
+    const auto room = static_cast<int>(clamped(capacity - start, 0, 32 * Count));
     int places[Count];
     unsigned left = 0;
     SEETHRU_UNROLL
@@ -126,7 +160,7 @@ struct compaction {
     const unsigned bits = moved_from(first + (32 * detail::lane_of(block)), memory, part);
     const index_t start = next;
     const auto offset = static_cast<int>(detail::claim_places(block, bit_count(bits), next) - start);
-    const auto room = static_cast<int>(larger(smaller(capacity - start, length), 0));
+    const auto room = static_cast<int>(clamped(capacity - start, 0, length));
     const auto to = detail::stepped(out, start);
     SEETHRU_NO_UNROLL
     for (int begin = 0; begin < length; begin += ahead * block.warp_size()) {
@@ -157,7 +191,7 @@ struct select_work {
   static constexpr int bytes = 0;
   static constexpr int list_bytes = (Compactions::list_bytes + ...);
   static constexpr int held_bytes = list_bytes;
-  static constexpr bool ends_segments = false;
+  static constexpr int staging_bytes = 0;
 
   no_operation op;
   Count count;
@@ -170,15 +204,14 @@ struct select_work {
   }
 
   template <class Block>
-  SEETHRU_INLINE void finish(const Block& block, const tile_memory& memory, const stretch& /*tile*/,
-                             const stretch& part, head_count found, const link<no_operation>& earlier) const {
+  SEETHRU_INLINE void finish(const Block& block, const tile_memory& memory, const stretch& part,
+                             head_count found, const link<no_operation>& earlier) const {
     slot_at<0>(compactions)(block, memory, part, found, earlier.heads);
     if constexpr (sizeof...(Compactions) > 1)
       slot_at<1>(compactions)(block, memory, part, found, earlier.heads);
   }
 
-  SEETHRU_INLINE void conclude(const tile_memory& /*memory*/, const stretch& /*tile*/,
-                               const link<no_operation>& all) const {
+  SEETHRU_INLINE void conclude(const link<no_operation>& all) const {
     detail::assign(count.at(0), all.heads);
   }
 };

@@ -5,10 +5,7 @@
 //   fills_round   every lane's is known to be full
 //   first         the position of element 0 in the tile
 //   has(k), at(k) whether there is an element `k`, and its position in the program
-//
-// On a GPU, packs may be up to `Longest` elements, which spares work between lanes but does not suit stores;
-// and with `Holds`, elements are kept in `tile_memory` if they are worth it. `held_bytes` says whether they
-// are.
+//   round         the positions that the whole warp has
 //
 // This is the part that the GPU's and the CPU's streams share.
 #pragma once
@@ -21,17 +18,28 @@
 
 namespace seethru::detail {
 
+/// What a GPU's stream is asked for. Packs grow to `Wanted` elements, which spares work between lanes but
+/// does not suit stores, and never pass `Most`. With `Holds`, elements are kept in `tile_memory` if they are
+/// worth it.
+template <int Wanted = 0, int Most = 32, bool Holds = false>
+struct stream_style {
+  static constexpr int wanted = Wanted;
+  static constexpr int most = Most;
+  static constexpr bool holds = Holds;
+};
+
 template <class Program, int MostAxes>
 class stream_base {
   template <class... Operands>
-  static constexpr int bytes_read(leaf_list<Operands...> /*operands*/) {
-    return ((writes(Operands::how) ? 0 : traits_of<Operands>().bytes) + ...);
+  static constexpr int bytes_moved(leaf_list<Operands...> /*operands*/, bool written) {
+    return ((writes(Operands::how) == written ? traits_of<Operands>().bytes : 0) + ...);
   }
 
  public:
   using value = source_value_t<Program>;
   static constexpr int operands = operands_t<Program>::size;
-  static constexpr int bytes = bytes_read(operands_t<Program>{});
+  static constexpr int bytes = bytes_moved(operands_t<Program>{}, false);
+  static constexpr int bytes_written = bytes_moved(operands_t<Program>{}, true);
 
   Program program;
 
@@ -83,16 +91,15 @@ constexpr int first_operand(leaf_list<First, Others...> /*operands*/) {
 }
 
 /// The stream of `part` of a program, which `work` describes in the order that is wanted.
-template <template <class, int, int, bool> class Stream, int MostAxes, int Longest, bool Holds, class Part,
-          int Operands>
+template <template <class, int, class> class Stream, int MostAxes, class Style, class Part, int Operands>
 auto stream_of_part(const Part& part, const layout<Operands>& work) {
   constexpr int first = detail::first_operand(operands_t<Part>{});
   const auto program = detail::rewrite<use::any>(part, renumbering<first>{});
   layout<operands_t<Part>::size> own{work.rank, work.extent};
-  std::copy_n(work.operands.begin() + first, operands_t<Part>::size, own.operands.begin());
+  for (int i = 0; i < operands_t<Part>::size; ++i) own.operands[i] = work.operands[first + i];
   own.merge_axes();
   own.ensure_an_axis();
-  return Stream<std::remove_const_t<decltype(program)>, MostAxes, Longest, Holds>(program, own);
+  return Stream<std::remove_const_t<decltype(program)>, MostAxes, Style>(program, own);
 }
 
 }  // namespace seethru::detail

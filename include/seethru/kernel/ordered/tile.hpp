@@ -9,12 +9,21 @@
 namespace seethru::detail {
 
 inline constexpr int stretches_per_tile = 8;
+template <class Block>
+inline constexpr int stretches_of = is_lone<Block> ? 1 : stretches_per_tile;
 
 /// Positions `begin` up to `end`, counted from their tile's first, which is `base`.
 struct stretch {
   index_t base;
   int begin;
   int end;
+};
+
+/// One of `tiles`, which have `size` items each.
+struct tile_number {
+  index_t number;
+  index_t tiles;
+  int size;
 };
 
 /// Stretches start on multiples of this, and so hold whole words of heads, and mostly whole rounds.
@@ -24,10 +33,9 @@ SEETHRU_INLINE constexpr int stretch_unit(int tile_size) { return tile_size > 40
 template <class Block, class Visit>
 SEETHRU_INLINE void for_stretches(const Block& block, const stretch& tile, const Visit& visit) {
   const int unit = stretch_unit(tile.end);
-  const int length = (((tile.end + stretches_per_tile - 1) / stretches_per_tile) + unit - 1) & -unit;
+  const int length = (((tile.end + stretches_of<Block> - 1) / stretches_of<Block>)+unit - 1) & -unit;
   SEETHRU_NO_UNROLL
-  for (int s = block.thread() / block.warp_size(); s < stretches_per_tile;
-       s += block.size() / block.warp_size()) {
+  for (int s = detail::warp_of(block); s < stretches_of<Block>; s += block.size() / block.warp_size()) {
     const int begin = s * length < tile.end ? s * length : tile.end;
     visit(stretch{tile.base, begin, begin + length < tile.end ? begin + length : tile.end}, s);
   }

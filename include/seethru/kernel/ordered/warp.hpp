@@ -11,14 +11,15 @@ SEETHRU_INLINE int lane_of(const Block& block) {
   return block.thread() & (block.warp_size() - 1);
 }
 
+template <class Block>
+SEETHRU_INLINE int warp_of(const Block& block) {
+  return block.thread() / block.warp_size();
+}
+
 /// `lane` wraps round.
 template <class Block, class T>
-SEETHRU_INLINE T from_lane([[maybe_unused]] const Block& block, const T& value, [[maybe_unused]] int lane) {
-  if constexpr (is_lone<Block>) {
-    return value;
-  } else {
-    return detail::shuffled(block, value, lane & (block.warp_size() - 1));
-  }
+SEETHRU_INLINE T from_lane(const Block& block, const T& value, int lane) {
+  return detail::shuffled(block, value, lane & (block.warp_size() - 1));
 }
 
 /// Joins all lanes' values, in order, into lane 0's. `extend(value, later)` adds to its first argument.

@@ -3,12 +3,11 @@
 #pragma once
 
 #include <bit>
-#include <concepts>
 #include <cstdint>
-#include <vector>
 
-#include <seethru/backend/cpu/executor.hpp>
+#include <seethru/backend/scratch.hpp>
 #include <seethru/kernel/ordered/tile.hpp>
+#include <seethru/plan/even_bins.hpp>
 #include <seethru/plan/tile_choice.hpp>
 #include <seethru/source/node.hpp>
 
@@ -17,9 +16,7 @@ namespace seethru::detail {
 template <class Stream, class Bins>
 struct histogram_kernel {
   using value = typename Stream::value;
-  /// Bytes are counted by value, and only those totals are put in bins.
-  static constexpr bool counts_bytes =
-      std::integral<value> && sizeof(value) == 1 && !std::same_as<value, bool>;
+  static constexpr bool counts_bytes = is_counted_by_value<value>;
   static constexpr int resident_blocks = 4;
   static constexpr int chunk = 4096;
 
@@ -32,10 +29,10 @@ struct histogram_kernel {
   int copies = 1;  ///< A power of two. With one for each lane, equal values never meet.
 
   /// Fits the copies in `room` counters, and shares the work among up to `most_blocks`.
-  void plan(index_t bins, index_t room, int most_copies, index_t most_blocks) {
+  void plan(index_t bins, index_t room, index_t most_blocks) {
     const index_t wanted = counts_bytes ? 256 : bins;
     if (wanted <= room) slots = static_cast<int>(wanted);
-    while (slots > 0 && copies < most_copies && 2 * wanted * copies <= smaller(room, 8192)) copies *= 2;
+    while (slots > 0 && copies < 32 && 2 * wanted * copies <= smaller(room, 8192)) copies *= 2;
     const index_t worthwhile = size / larger(8 * index_t{slots} * copies, 8 * chunk);
     blocks =
         larger(smaller(worthwhile, most_blocks), (size >> 31) + 1);  // so that 32 bits hold a block's count
@@ -43,14 +40,10 @@ struct histogram_kernel {
 
   template <class Block>
   SEETHRU_DEVICE void operator()(const Block& block) const {
-    run(block, block.index(), reinterpret_cast<unsigned*>(block.shared()));
-  }
-
-  template <class Block>
-  SEETHRU_INLINE void run(const Block& block, index_t number, unsigned* own) const {
+    auto* const own = reinterpret_cast<unsigned*>(block.shared());
     for (int i = block.thread(); i < slots * copies; i += block.size()) own[i] = 0;
     block.barrier();
-    count_share(block, number, own);
+    count_share(block, own);
     block.barrier();
     for (int slot = block.thread(); slot < slots; slot += block.size()) {
       unsigned total = 0;
@@ -65,9 +58,9 @@ struct histogram_kernel {
 
  private:
   template <class Block>
-  SEETHRU_INLINE void count_share(const Block& block, index_t number, unsigned* own) const {
-    const auto add = [&](index_t slot, unsigned amount, int k) {
-      const int copy = (is_lone<Block> ? k : block.thread()) & (copies - 1);
+  SEETHRU_DEVICE void count_share(const Block& block, unsigned* own) const {
+    const auto add = [&](index_t slot, unsigned amount) {
+      const int copy = block.thread() & (copies - 1);
       if (!counts_bytes && slots == 0) return add_to_bin(block, slot, amount);
       if (counts_bytes || slot >= 0) block.add_shared(own + copy + (static_cast<int>(slot) * copies), amount);
     };
@@ -76,31 +69,31 @@ struct histogram_kernel {
     unsigned repeats = 0;
     const int warps = block.size() / block.warp_size();
     SEETHRU_NO_UNROLL
-    for (index_t first = ((number * warps) + (block.thread() / block.warp_size())) * chunk; first < size;
-         first += blocks * warps * chunk) {
+    for (index_t first = ((block.index() * warps) + (block.thread() / block.warp_size())) * chunk;
+         first < size; first += blocks * warps * chunk) {
       const stretch part{first, 0, static_cast<int>(smaller(chunk, size - first))};
       stream.cover(block, part, [&]<class Pack>(const Pack& pack) {
         SEETHRU_UNROLL
         for (int k = 0; k < Pack::size; ++k) {
           if (!pack.has(k)) continue;
           if constexpr (counts_bytes) {
-            add(static_cast<std::uint8_t>(detail::read(stream.program, pack.at(k))), 1, k);
+            add(static_cast<std::uint8_t>(detail::read(stream.program, pack.at(k))), 1);
           } else if (const index_t bin = bin_of(detail::read(stream.program, pack.at(k))); bin == last_bin) {
             ++repeats;
           } else {
-            add(last_bin, repeats, k);
+            add(last_bin, repeats);
             last_bin = bin;
             repeats = 1;
           }
         }
       });
     }
-    if constexpr (!counts_bytes) add(last_bin, repeats, 0);
+    if constexpr (!counts_bytes) add(last_bin, repeats);
   }
 
   /// In halves, low one first, since not every device has 64-bit atomics.
   template <class Block>
-  SEETHRU_INLINE void add_to_bin(const Block& block, index_t bin, unsigned amount) const {
+  SEETHRU_DEVICE void add_to_bin(const Block& block, index_t bin, unsigned amount) const {
     if (bin < 0 || amount == 0) return;
     auto* const halves = reinterpret_cast<unsigned*>(counts + bin);
     if (size <= UINT32_MAX) {
@@ -113,22 +106,19 @@ struct histogram_kernel {
 
 static_assert(std::endian::native == std::endian::little);
 
-template <class Backend, class Kernel>
+/// Calls `store(counts)`. They are counted aside, since the output may be of any type, and may overlap the
+/// input.
+template <class Backend, class Stream, class Bins, class Store>
   requires Backend::is_gpu
-void run_histogram(const Backend& gpu, Kernel kernel, index_t bins) {
+SEETHRU_PLANNING void run_histogram(const Backend& gpu, const Stream& stream, index_t size,
+                                    const Bins& bin_of, index_t bins, const Store& store) {
+  const owned_memory counts = detail::scratch(gpu, bins * sizeof(std::uint64_t));
+  gpu.zero(counts.get(), bins * sizeof(std::uint64_t));
+  histogram_kernel<Stream, Bins> kernel{stream, bin_of, size, reinterpret_cast<std::uint64_t*>(counts.get())};
   const gpu_limits limits = gpu.limits();
-  kernel.plan(bins, tile_room(limits.shared_bytes) / 4, 32, 16 * index_t{limits.processors});
+  kernel.plan(bins, tile_room(limits.shared_bytes) / 4, 16 * index_t{limits.processors});
   gpu.launch(kernel, kernel.blocks, 4 * kernel.slots * kernel.copies);
-}
-
-template <class Kernel>
-void run_histogram(const cpu_backend& cpu, Kernel kernel, index_t bins) {
-  kernel.plan(bins, larger(smaller(kernel.size, 1 << 22), 256), 4, cpu.threads());
-  const index_t each = index_t{kernel.slots} * kernel.copies;
-  std::vector<unsigned> own(kernel.blocks * each);
-  cpu.run_tasks(kernel.blocks, [&own, each, kernel](index_t number) {
-    kernel.run(lone_block{}, number, own.data() + (number * each));
-  });
+  store(kernel.counts);
 }
 
 }  // namespace seethru::detail

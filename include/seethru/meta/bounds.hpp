@@ -1,0 +1,49 @@
+// Small arithmetic on sizes and positions, for host and device. With plain loops it stands in for
+// `<algorithm>`, which is slow to compile.
+#pragma once
+
+#include <cstdint>
+
+#include <seethru/platform/config.hpp>
+
+namespace seethru::detail {
+
+inline constexpr index_t largest_index = INT64_MAX;
+
+SEETHRU_INLINE constexpr index_t magnitude(index_t x) { return x < 0 ? -x : x; }
+SEETHRU_INLINE constexpr index_t smaller(index_t a, index_t b) { return b < a ? b : a; }
+SEETHRU_INLINE constexpr index_t larger(index_t a, index_t b) { return a < b ? b : a; }
+template <class T>
+SEETHRU_INLINE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+SEETHRU_INLINE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+SEETHRU_INLINE constexpr index_t clamped(index_t x, index_t low, index_t high) {
+  return smaller(larger(x, low), high);
+}
+/// For `count >= 0` and `size > 0`.
+SEETHRU_INLINE constexpr index_t ceil_div(index_t count, index_t size) {
+  return (count / size) + (count % size != 0 ? 1 : 0);
+}
+
+/// The place of the first largest element from `first` up to `last`.
+template <class List>
+constexpr int place_of_largest(const List& list, int first, int last) {
+  int best = first;
+  for (int k = first + 1; k < last; ++k) best = list[best] < list[k] ? k : best;
+  return best;
+}
+
+/// Whether any of a list's first `count` elements passes.
+template <class List, class Test>
+constexpr bool any_of(const List& list, int count, const Test& test) {
+  for (int k = 0; k < count; ++k) {
+    if (test(list[k])) return true;
+  }
+  return false;
+}
+
+}  // namespace seethru::detail
