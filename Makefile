@@ -55,8 +55,8 @@ demo:
 	@$(tree)/examples/demo "$$FILE"
 
 bench:
-ifeq ($(BACKEND),cuda)
-	@scripts/setup cccl || echo "The peer will be the CUDA toolkit's own CUB."
+ifneq ($(filter cpu cuda,$(BACKEND)),)
+	@scripts/setup cccl || echo "The peers will be whichever CUB and Thrust are installed."
 endif
 	$(call build,bench,OFF)
 	@$(tree)/bench/bench $(ARGS)

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/device.hpp"
 #include "harness/report.hpp"
 #include "nd/sweep.hpp"
 
@@ -21,7 +22,7 @@ namespace {
 constexpr const char* usage = R"(usage: bench [options]
   --filter REGEX   run only the jobs with a match in their name
   --log2-size K    n = 2^K, for K from 10 to 31 (default: 28 on a GPU, else 26)
-  --runs COUNT     timed runs behind each median (default: 41 on a GPU, else 5)
+  --runs COUNT     timed runs behind each median (default: 41 on a GPU, else 3)
   --json PATH      also write every figure to PATH
   --sweep SEED     instead of the jobs, time random copies and axis sums of at least n / 2 bytes
   --cases COUNT    of each in the sweep (default: 200)
@@ -87,10 +88,26 @@ std::regex parse_filter(const std::string& filter) {
   }
 }
 
+// On the CPU, calls of 1,024 elements take the place of the GPU's latencies.
+std::vector<family> all_jobs() {
+  const bool on_cpu = std::string(device::backend) == "cpu";
+  std::vector<family> all;
+  family small{"Calls of 1,024 elements, in nanoseconds", metric::overhead, {}};
+  for (const auto& [place, table] : families()) {
+    if (!on_cpu || table.measured != metric::latency) all.push_back(table);
+    for (job each : table.jobs) {
+      each.name = "small_" + each.name;
+      if (on_cpu && each.aim.small_n > 0) small.jobs.push_back(each);
+    }
+  }
+  all.push_back(small);
+  return all;
+}
+
 std::vector<family> select_jobs(const std::string& filter) {
   const std::regex pattern = parse_filter(filter);
   std::vector<family> selected;
-  for (auto [place, kept] : families()) {
+  for (family kept : all_jobs()) {
     std::erase_if(kept.jobs,
                   [&](const job& candidate) { return !std::regex_search(candidate.name, pattern); });
     if (!kept.jobs.empty()) selected.push_back(kept);

@@ -237,18 +237,18 @@ auto exactly(index_t n, SetUp* make) {
 
 void add_all() {
   const std::vector<job> bandwidth{
-      {"sum_f32", {101}, sum},
-      {"dot_f32", {101}, dot_product<float>},
+      {"sum_f32", {.target = 101, .small_n = 1024}, sum},
+      {"dot_f32", {.target = 101, .times_thrust = 1, .small_n = 1024}, dot_product<float>},
       {"dot_f16", {100}, dot_product<half>},
-      {"count_u8", {100}, times(4, count)},
+      {"count_u8", {.target = 100, .times_thrust = 1.9, .small_n = 256}, times(4, count)},
       {"count_u8_huge", {100}, times(32, count)},
       {"hamming_u8", {100}, times(4, hamming)},
       // A mask iterator may not load a rejected element, so it cannot keep up with the masked view.
       {"masked_sum_f16", {.target = 97, .iterators_match_cccl = true}, masked_sum},
-      {"argmax_f32", {100}, first_maximum<float>},
+      {"argmax_f32", {.target = 100, .times_thrust = 1.9, .small_n = 1024}, first_maximum<float>},
       {"argmax_f16", {95}, first_maximum<half>},
       {"zip_to_zip_f16", {99}, zip_to_zip},
-      {"reverse_u8", {97}, times(4, reverse)},
+      {"reverse_u8", {.target = 97, .small_n = 256}, times(4, reverse)},
       {"stride2_sum_f16", {97}, every_second_half},
       {"stats_f32", {97}, stats},
       {"ordered_fold", {90}, times(0.5, composition)},
@@ -258,9 +258,9 @@ void add_all() {
       // These have no target of their own. They keep tuning from fitting only the jobs above.
       {"widen_u8_f32", {}, widen},
       {"narrow_f32_u8", {}, narrow},
-      {"axpy_f32", {}, axpy},
+      {"axpy_f32", {.small_n = 1024}, axpy},
       {"copy_12_bytes", {}, times(0.25, copy_points)},
-      {"fill_f32", {}, fill},
+      {"fill_f32", {.small_n = 1024}, fill},
       {"for_each_u32", {}, advance_states},
       {"stride3_sum_u8", {}, times(3, every_third_byte)},
       {"masked_write_f32", {.iterators_match_cccl = true}, masked_write},

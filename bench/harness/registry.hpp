@@ -19,7 +19,7 @@ namespace bench {
 class trial;
 
 // In the order of the table. Everything after `misaligned` is a peer.
-enum class column : std::uint8_t { view, iterators, misaligned, cccl_iterators, cccl_best };
+enum class column : std::uint8_t { view, iterators, misaligned, cccl_iterators, cccl_best, thrust, loop };
 
 constexpr bool is_peer(column which) { return which > column::misaligned; }
 
@@ -33,11 +33,13 @@ struct spelling {
   std::function<launcher(const std::any& operands)> prepare;
 };
 
-// What a job should reach on an H100, in percent of copy bandwidth.
+// What a job should reach: on an H100, in percent of copy bandwidth, and on a CPU.
 struct goal {
   std::optional<double> target = std::nullopt;
   bool target_is_cccl = false;        // The target is CCCL's figure through its iterators.
   bool iterators_match_cccl = false;  // Our iterators are held to that figure, not to our views'.
+  std::optional<double> times_thrust = std::nullopt;
+  index_t small_n = 0;  // If not 0, a CPU also times a call at this problem size, which has 1,024 elements.
 };
 
 struct job {
@@ -55,7 +57,7 @@ struct job {
   std::function<std::any(trial&, index_t)> set_up;
 };
 
-enum class metric : std::uint8_t { bandwidth, latency };
+enum class metric : std::uint8_t { bandwidth, latency, overhead };
 
 // One table of the report.
 struct family {

@@ -23,8 +23,16 @@ const char* title(column place) {
       return "cccl_iter";
     case column::cccl_best:
       return "cccl_best";
+    case column::thrust:
+      return "thrust";
+    case column::loop:
+      return "loop";
   }
   return "";
+}
+
+const char* unit_of_time(metric measured) {
+  return measured == metric::latency ? "microseconds" : "nanoseconds";
 }
 
 std::set<column> columns_in_this_build() {
@@ -68,8 +76,8 @@ auto json_string(const std::string& text) {
 std::string json_number(std::optional<double> value) { return value ? std::to_string(*value) : "null"; }
 
 void write_job(std::ostream& out, const verdict& row) {
-  out << "\n  {\"name\": " << json_string(row.name) << ", \"bytes\": " << row.result.bytes
-      << ", \"unit\": " << json_string(row.measured == metric::latency ? "microseconds" : "percent of copy")
+  out << "\n  {\"name\": " << json_string(row.name) << ", \"bytes\": " << row.result.bytes << ", \"unit\": "
+      << json_string(row.measured == metric::bandwidth ? "percent of copy" : unit_of_time(row.measured))
       << ", \"target\": " << json_number(row.target) << ", \"floor\": " << json_number(row.floor)
       << ", \"misses\": [";
   write_list(out, row.misses, [&](const std::string& miss) { out << json_string(miss); });

@@ -7,6 +7,7 @@ namespace {
 
 constexpr double floor_below_target = 10;  // Points.
 constexpr double floor_below_peers = 2;    // Points.
+constexpr double least_speed_beside_peers = 0.95;
 constexpr double least_iterator_speed = 0.98;
 constexpr double least_misaligned_speed = 0.85;
 
@@ -35,6 +36,20 @@ void judge_bandwidth(verdict& row, const goal& aim) {
   miss_if_below(row, figure(row, column::misaligned), least_misaligned_speed * *view, "misaligned");
 }
 
+void judge_on_cpu(verdict& row, const goal& aim) {
+  for (const auto& [place, share] : row.figures)
+    if (is_peer(place)) row.floor = std::max(row.floor.value_or(0), least_speed_beside_peers * share);
+  if (const auto thrust = figure(row, column::thrust); thrust && aim.times_thrust)
+    row.target = *thrust * *aim.times_thrust;
+  miss_if_below(row, figure(row, column::view), row.floor, "floor");
+  miss_if_below(row, figure(row, column::view), row.target, "target");
+}
+
+void judge_overhead(verdict& row) {
+  if (const auto loop = figure(row, column::loop)) row.target = 1.5 * *loop + 150;
+  miss_if_below(row, row.target, figure(row, column::view), "target");
+}
+
 void judge_latency(verdict& row) {
   row.target = figure(row, column::cccl_iterators);
   miss_if_below(row, row.target, figure(row, column::view), "target");
@@ -53,13 +68,18 @@ verdict judge(const job& what, metric measured, const job_result& result, const 
       fastest[timed.place] = timed.seconds;
     }
   }
+  const double ticks = measured == metric::latency ? 1e6 : 1e9;
   for (const auto& [place, seconds] : fastest)
-    row.figures[place] = measured == metric::latency ? 1e6 * seconds : 100 * copy_seconds / seconds;
+    row.figures[place] = measured == metric::bandwidth ? 100 * copy_seconds / seconds : ticks * seconds;
 
   if (measured == metric::latency) {
     judge_latency(row);
+  } else if (measured == metric::overhead) {
+    judge_overhead(row);
+  } else if (run.on_gpu) {
+    judge_bandwidth(row, what.aim);
   } else {
-    judge_bandwidth(row, run.on_gpu ? what.aim : goal{});
+    judge_on_cpu(row, what.aim);
   }
   return row;
 }

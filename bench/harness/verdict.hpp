@@ -10,7 +10,7 @@
 
 namespace bench {
 
-// A figure is a percentage of copy bandwidth, or microseconds for a latency job.
+// A figure is a percentage of copy bandwidth, microseconds of latency, or nanoseconds of overhead.
 struct verdict {
   std::string name;
   metric measured;

@@ -173,7 +173,7 @@ void add_all() {
       {"box3_copy_f32", {98}, copy_interior<float>},
       {"box3_copy_f16", {95}, copy_interior<half>},
       {"box3_sum_f32", {98}, sum_interior},
-      {"transpose_f32", {95}, transposing<float>(16384, 16384)},
+      {"transpose_f32", {.target = 95, .times_thrust = 6}, transposing<float>(16384, 16384)},
       {"transpose_f16", {90}, transposing<half>(16384, 16384)},
       {"transpose_f32_odd", {85}, transposing<float>(16383, 16385)},
       {"transpose_u8", {85}, transposing<std::uint8_t>(32768, 32768)},

@@ -201,23 +201,25 @@ auto counting_bytes(int mask) {
 
 void add_all() {
   const std::vector<job> jobs{
-      {"scan_f32", {90}, scan_floats},
+      {"scan_f32", {.target = 90, .times_thrust = 1.5, .small_n = 1024}, scan_floats},
       {"scan_flags_u8_i32", {88}, scan_flags},
       {"scan_rows_f32", {85}, scanning_axis(1)},
       {"scan_cols_f32", {85}, scanning_axis(0)},
-      {"nonzero_u8", {85}, find_bytes},
-      {"select_f32_half", {88}, selecting(2, true)},
+      {"nonzero_u8", {.target = 85, .times_thrust = 40, .small_n = 256}, find_bytes},
+      {"select_f32_half", {.target = 88, .small_n = 1024}, selecting(2, true)},
       {"select_f32_rare", {}, selecting(1000, true)},
       {"select_f32_most", {}, selecting(100, false)},
       {"ragged_sum_f32", {75}, summing_segments(power_law)},
-      {"segment_sum_f32_3", {75}, summing_segments([](index_t, index_t) { return index_t{3}; })},
+      {"segment_sum_f32_3", {.target = 75, .small_n = 1024}, summing_segments([](index_t, index_t) {
+         return index_t{3};
+       })},
       {"segment_sum_f32_1000", {75}, summing_segments([](index_t, index_t) { return index_t{1000}; })},
       {"segment_sum_f32_huge", {75}, summing_segments([](index_t, index_t n) { return n / 4; })},
       {"segment_sum_f32_empty", {75}, summing_segments(mostly_empty)},
-      {"reduce_by_key_f32", {88}, summing_runs(37)},
+      {"reduce_by_key_f32", {.target = 88, .small_n = 1024}, summing_runs(37)},
       {"reduce_by_key_f32_1", {}, summing_runs(1)},
       {"reduce_by_key_f32_1M", {}, summing_runs(1'000'000)},
-      {"histogram_u8", {90}, counting_bytes(255)},
+      {"histogram_u8", {.target = 90, .small_n = 256}, counting_bytes(255)},
       {"histogram_u8_equal", {90}, counting_bytes(0)},
   };
   families().insert(
