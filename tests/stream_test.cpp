@@ -1,22 +1,11 @@
 // Streams, graphs and device faults, on CUDA and HIP.
 #include <cstdlib>
-#include <stdexcept>
 
 #include "support/own_kernel.hpp"
-
-// The two runtimes differ here only by their prefix.
-#if SEETHRU_DEFAULT_CUDA
-#define GPU(name) cuda##name
-#else
-#define GPU(name) hip##name
-#endif
+#include "support/runtime.hpp"
 
 namespace tests {
 namespace {
-
-void check(GPU(Error_t) status) {
-  if (status != GPU(Success)) throw std::runtime_error(GPU(GetErrorString)(status));
-}
 
 /// An executor on a stream of its own, which does not synchronise with the default stream.
 class Stream : public needs_device {

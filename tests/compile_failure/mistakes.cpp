@@ -1,6 +1,7 @@
 // Code that must not compile. A macro chooses the mistake, and CMakeLists.txt has the error it must get.
 #include <seethru/seethru.hpp>
 
+#include <list>
 #include <vector>
 
 namespace st = seethru;
@@ -28,6 +29,33 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
 #elif defined(VECTOR_OF_BOOL_OUTPUT)
   std::vector<bool> out(3);
   st::copy(ex, in, out);
+#elif defined(MAP_CANNOT_TAKE_ELEMENTS)
+  st::reduce(ex, st::map([](money x) { return x.cents; }, in));
+#elif defined(TRANSFORM_CANNOT_TAKE_ELEMENTS)
+  st::transform(ex, in, in, [](int x, int y) { return x + y; });
+#elif defined(FOR_EACH_CANNOT_TAKE_ELEMENTS)
+  st::for_each(ex, in, [](money& x) { x.cents = 0; });
+#elif defined(SELECT_CANNOT_TAKE_ELEMENTS)
+  st::select_if(ex, in, [](money x) { return x.cents > 0; }, in);
+#elif defined(FOLD_CANNOT_TAKE_ELEMENTS)
+  st::reduce(ex, in, money{0}, st::plus{});
+#elif defined(RANK_OF_INDICES)
+  in(1, 2) = 0;
+#elif defined(RANK_OF_AXES)
+  in.reshape(2, 3).permute(2, 0, 1);
+#elif defined(RANK_OF_A_BOX)
+  in.reshape(2, 3).box({0, 0, 0}, {1, 1, 1});
+#elif defined(RANK_OF_STRIDES)
+  st::view(in.begin(), st::shape{2, 3}, st::strides{1});
+#elif defined(VIEW_NOT_RANDOM_ACCESS)
+  std::list<int> list(3);
+  st::view(list.begin(), 3);
+#elif defined(RANGE_NOT_RANDOM_ACCESS)
+  std::list<int> list(3);
+  st::reduce(ex, list);
+#elif defined(ITERATOR_NOT_RANDOM_ACCESS)
+  std::list<int> list(3);
+  st::make_transform_iterator(list.begin(), st::identity{});
 #elif defined(HOST_ONLY_FUNCTION)
   st::reduce(ex, st::map(host_only{}, in));
 #elif defined(HOST_ONLY_OPERATOR)

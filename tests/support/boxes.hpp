@@ -70,6 +70,20 @@ struct random_box {
     }
   }
 
+  static random_box dense(index_t n) {
+    random_box box(indices(st::max_rank, 1), false);
+    box.extents.back() = box.span = n;
+    box.strides.back() = 1;
+    return box;
+  }
+
+  bool repeats() const {
+    for (int k = 0; k < st::max_rank; ++k) {
+      if (extents[k] > 1 && strides[k] == 0) return true;
+    }
+    return false;
+  }
+
   template <class T>
   st::strided_view<T, st::max_rank> over(T* array) const {
     return st::view(array + first, st::shape<st::max_rank>(extents), strides);

@@ -77,10 +77,14 @@ inline testing::AssertionResult refuses(const std::function<void()>& call,
   return testing::AssertionFailure() << "nothing was thrown";
 }
 
+/// For a thread that seeds `random_engine` itself.
+inline thread_local bool keeps_its_seed = false;
+
 /// Seeded afresh for each test, so that a test sees the same data alone as in a whole run.
 inline std::mt19937_64& random_engine() {
-  static std::mt19937_64 engine;
-  static const testing::TestInfo* seeded_for = nullptr;
+  thread_local std::mt19937_64 engine;
+  thread_local const testing::TestInfo* seeded_for = nullptr;
+  if (keeps_its_seed) return engine;
   const testing::TestInfo* running = testing::UnitTest::GetInstance()->current_test_info();
   if (running != seeded_for) engine.seed(std::mt19937_64::default_seed);
   seeded_for = running;

@@ -1,4 +1,4 @@
-// Host memory between two pages that fault at any access.
+// Host memory between two pages that fault at any access. CUDA and HIP devices reach it too.
 #pragma once
 
 #include <sys/mman.h>
@@ -7,6 +7,8 @@
 #include <cerrno>
 #include <cstddef>
 #include <system_error>
+
+#include "runtime.hpp"
 
 namespace tests {
 
@@ -20,10 +22,18 @@ class guarded_pages {
     if (mprotect(first_, usable_, PROT_READ | PROT_WRITE) != 0) {
       throw std::system_error(errno, std::generic_category(), "mprotect");
     }
+#ifdef GPU
+    check(GPU(HostRegister)(first_, usable_, GPU(HostRegisterMapped)));
+#endif
   }
   guarded_pages(const guarded_pages&) = delete;
   guarded_pages& operator=(const guarded_pages&) = delete;
-  ~guarded_pages() { munmap(first_ - page_, usable_ + 2 * page_); }
+  ~guarded_pages() {
+#ifdef GPU
+    static_cast<void>(GPU(HostUnregister)(first_));
+#endif
+    munmap(first_ - page_, usable_ + 2 * page_);
+  }
 
   /// Room for `n` elements that touches the guard after them, or else the guard before.
   template <class T>

@@ -28,6 +28,9 @@ void at_each_position(const Backend& backend, const char* algorithm, const Actio
   });
 }
 
+template <class F, class Element>
+concept takes_either_way = std::is_invocable_v<F&, Element> || std::is_invocable_v<F&, Element&>;
+
 template <class Backend, class In, class Out>
 void copy_view(const Backend& backend, const char* algorithm, const In& in, const Out& out) {
   const auto extents = [&] {
@@ -68,12 +71,22 @@ void transform(const executor auto& ex, In&& in, Out&& out, F f) {
                     seethru::view(std::forward<Out>(out)));
 }
 
+template <viewable In, viewable Out, class F>
+  requires(!detail::takes_elements_of<F, detail::view_source_t<In>>)
+void transform(const executor auto&, In&&, Out&&, F f) = delete;  // seethru: f must take one element
+
 /// Calls `f` once for each element, in no order, with a reference that is writable if the view is.
 template <viewable In, std::copy_constructible F>
 void for_each(const executor auto& ex, In&& in, F f) {
   const auto elements = seethru::view(std::forward<In>(in));
-  const auto action = detail::make_node<detail::call_kind>(detail::hold(f), detail::strided_source(elements));
-  detail::at_each_position<false>(backend_of(ex), "for_each", action, elements.shape());
+  using element = typename view_t<In>::reference;
+  constexpr bool fits = detail::lends_its_element<element> || detail::takes_either_way<F, element>;
+  static_assert(fits, "seethru: for_each's function must take one element of in");
+  if constexpr (fits) {
+    const auto action =
+        detail::make_node<detail::call_kind>(detail::hold(f), detail::strided_source(elements));
+    detail::at_each_position<false>(backend_of(ex), "for_each", action, elements.shape());
+  }
 }
 
 }  // namespace seethru

@@ -109,6 +109,10 @@ index_t select_if(const executor auto& ex, In&& in, Predicate keeps, Out&& out) 
   });
 }
 
+template <viewable In, class P, viewable Out>
+  requires(!detail::takes_elements_of<P, detail::view_source_t<In>>)
+void select_if(const executor auto&, In&&, P p, Out&&) = delete;  // seethru: p must take one element
+
 /// Writes the row-major positions of the nonzero flags.
 template <detail::flag_view Flags, viewable Out, viewable Count>
 void nonzero_into(const executor auto& ex, Flags&& flags, Out&& out, Count&& count) {

@@ -77,6 +77,6 @@ using source_t = decltype(detail::source_of(std::declval<const It&>()));
 
 /// A random-access iterator by C++20's concept or by C++17's tag.
 template <class It>
-concept random_access = detail::is_random_access<It>;
+concept random_access = detail::is_random_access<It>;  // seethru: pass a random-access iterator
 
 }  // namespace seethru

@@ -42,12 +42,16 @@ template <class T, class... Options>
 concept one_of = (std::same_as<T, Options> || ...);
 
 template <class T>
-concept half_precision = one_of<T, __half, __nv_bfloat16, __hip_bfloat16, hip_bfloat16>
+concept brain_float = one_of<T, __nv_bfloat16, __hip_bfloat16, hip_bfloat16>
+#ifdef SYCL_EXT_ONEAPI_BFLOAT16_MATH_FUNCTIONS
+                      || std::same_as<T, sycl::ext::oneapi::bfloat16>
+#endif
+    ;
+
+template <class T>
+concept half_precision = brain_float<T> || std::same_as<T, __half>
 #if SEETHRU_HAS_SYCL
                          || std::same_as<T, sycl::half>
-#endif
-#ifdef SYCL_EXT_ONEAPI_BFLOAT16_MATH_FUNCTIONS
-                         || std::same_as<T, sycl::ext::oneapi::bfloat16>
 #endif
 #if defined(__FLT16_MAX__) && !SEETHRU_NVCC
                          || std::same_as<T, _Float16>

@@ -86,6 +86,10 @@ class basic_view {
       return source_.at(position);
     }
   }
+  template <integer... Indices>
+    requires(sizeof...(Indices) != Rank)
+  void operator()(Indices...) const = delete;  // seethru: give one index for each axis of the view
+
   /// The element at a row-major position.
   SEETHRU_INLINE constexpr reference operator[](integer auto position) const {
     return detail::flattened_source(*this).at(static_cast<index_t>(position));
@@ -150,6 +154,9 @@ class basic_view {
     for (int k = 0; k < Rank; ++k) order.axis[k] = checked_axis(axes[k]);
     return remapped(order);
   }
+  template <integer... Axes>
+    requires(sizeof...(Axes) != Rank)
+  void permute(Axes...) const = delete;  // seethru: permute must list each axis of the view
   template <integer... Axes>
     requires(sizeof...(Axes) == Rank)
   SEETHRU_INLINE constexpr auto permute(Axes... axes) const {

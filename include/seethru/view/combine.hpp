@@ -39,6 +39,10 @@ SEETHRU_INLINE constexpr auto map(F f, Views&&... views) {
   return detail::combine<detail::map_kind>(detail::hold(f), seethru::view(std::forward<Views>(views))...);
 }
 
+template <class F, viewable... Views>
+  requires(!detail::takes_elements_of<F, detail::view_source_t<Views>...>)
+void map(F, Views&&...) = delete;  // seethru: f must take one element of each view
+
 /// Writing `x` stores `f(x)` in `target`.
 SEETHRU_ANY_CALLEE
 template <viewable View, std::copy_constructible F>

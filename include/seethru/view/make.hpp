@@ -25,12 +25,19 @@ inline constexpr bool is_indexable_range = requires {
   requires random_access<std::ranges::iterator_t<Range&>>;
 };
 
+template <class A, class B>
+inline constexpr bool lengths_differ =
+    static_length<A, static_length<B, 0>()>() != static_length<B, static_length<A, 0>()>();
+
+template <class T>
+inline constexpr bool is_viewable = is_view<std::remove_cvref_t<T>> || adapted<std::remove_cvref_t<T>> ||
+                                    is_indexable_range<std::remove_reference_t<T>>;
+
 }  // namespace detail
 
 /// What works wherever a view is expected: a view, or a sized random-access range.
 template <class T>
-concept viewable = detail::is_view<std::remove_cvref_t<T>> || detail::adapted<std::remove_cvref_t<T>> ||
-                   detail::is_indexable_range<std::remove_reference_t<T>>;
+concept viewable = detail::is_viewable<T>;  // seethru: pass a view, or a sized random-access range
 
 /// A range has rank 1; a view of a view is itself.
 SEETHRU_ANY_CALLEE
@@ -89,6 +96,7 @@ SEETHRU_INLINE constexpr auto view(Elements&& elements, Extents... extents) {
 /// Strides count elements, and may be negative or zero.
 SEETHRU_ANY_CALLEE
 template <random_access It, integer_list Extents, integer_list Strides>
+  requires(!detail::lengths_differ<Extents, Strides>)
 SEETHRU_INLINE constexpr auto view(It first, const Extents& extents, const Strides& steps) {
   constexpr int rank = detail::static_length<Extents, detail::static_length<Strides, 0>()>();
   const auto listed = detail::checked(shape<rank>(extents));
@@ -96,6 +104,15 @@ SEETHRU_INLINE constexpr auto view(It first, const Extents& extents, const Strid
   return detail::make_view(
       detail::restride(detail::source_of(first), detail::spreading<rank>{{}, strides<rank>(steps)}), listed);
 }
+
+template <random_access It, integer_list Extents, integer_list Strides>
+  requires detail::lengths_differ<Extents, Strides>
+void view(It, const Extents&, const Strides&) = delete;  // seethru: give as many strides as extents
+
+template <class Elements, class... Rest>
+  requires(!viewable<Elements> && !random_access<std::remove_cvref_t<Elements>> &&
+           (std::ranges::range<Elements> || std::input_or_output_iterator<std::remove_cvref_t<Elements>>))
+void view(Elements&&, const Rest&...) = delete;  // seethru: needs random access; copy to a vector
 
 /// 0 to n - 1.
 SEETHRU_INLINE constexpr auto iota(integer auto n) {

@@ -56,6 +56,10 @@ struct axis_list : per_axis<Rank> {
             list.size(), ", for rank ", Rank);
     for (int k = 0; k < Rank; ++k) (*this)[k] = static_cast<index_t>(list[k]);
   }
+
+  template <integer... Values>
+    requires(sizeof...(Values) != Rank && sizeof...(Values) > 0)
+  axis_list(Values...) = delete;  // seethru: give one integer for each axis of the view
   // NOLINTEND(*-explicit-*)
 };
 

@@ -15,6 +15,9 @@
 
 namespace seethru::detail {
 
+template <class Marks>
+concept has_stream = requires(const Marks& marks) { marks.stream; };
+
 template <class Marks, class Work>
 struct ordered_pass {
   using operation = decltype(Work::op);
@@ -83,7 +86,7 @@ struct ordered_pass {
                                [[maybe_unused]] const tile_number& which) const {
     if constexpr (!is_segment_marks<Marks>) {
       detail::for_stretches(block, marks.tile(which), [&](const stretch& part, int /*number*/) {
-        if constexpr (Marks::bytes > 0) {
+        if constexpr (has_stream<Marks>) {
           marks.stream.prefetch(block, part);
         } else {
           work.reader.prefetch(block, part);

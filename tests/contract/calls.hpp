@@ -1,0 +1,60 @@
+// One call of each kind that needs scratch memory, on floats whose sums round, for the tests of faults and of
+// repeatability.
+#pragma once
+
+#include <cmath>
+
+#include "../support/runtime.hpp"
+
+namespace tests {
+
+class float_calls {
+ public:
+  static constexpr int kinds = 8;
+
+  /// `n` is a multiple of 1,024.
+  float_calls(const st::default_executor& ex, index_t n)
+      : in_(st::upload(
+            ex, tabulate<float>(n, [](index_t i) { return static_cast<float>(i * 7'919 % 1'009) / 7; }))),
+        keys_(st::upload(ex, tabulate<int>(n, [](index_t i) { return std::cbrt(i); }))),
+        offsets_(st::upload(ex, tabulate<int>(33, [&](index_t k) { return n / 1'024 * k * k; }))),
+        out_(ex, n),
+        count_(ex, 1) {
+    st::fill(ex, out_, 0.0F);
+    ex.wait();
+  }
+
+  st::buffer<float>& in() { return in_; }
+  st::buffer<float>& out() { return out_; }
+
+  /// Only enqueues.
+  void run(const st::executor auto& ex, int kind) {
+    const auto first = [&](index_t count) { return st::view(out_.data(), count); };
+    const auto matrix = st::view(in_, -1, 64);
+    if (kind == 0) st::reduce_into(ex, in_, first(1));
+    if (kind == 1) st::reduce_into(ex, st::along(matrix, 0), first(64));
+    if (kind == 2) st::reduce_into(ex, st::segments(in_, offsets_), first(32));
+    if (kind == 3) st::reduce_by_key_into(ex, keys_, in_, st::discard, out_, count_);
+    if (kind == 4) st::inclusive_scan(ex, in_, out_);
+    if (kind == 5) st::inclusive_scan(ex, st::along(matrix, 0), out_);
+    if (kind == 6) st::histogram(ex, in_, 0, 150, first(100));
+    if (kind == overlapping) st::copy(ex, st::view(out_).flip(0), out_);
+  }
+  static constexpr int overlapping = 7;
+
+ private:
+  st::buffer<float> in_;
+  st::buffer<int> keys_;
+  st::buffer<int> offsets_;
+  st::buffer<float> out_;
+  st::buffer<index_t> count_;
+};
+
+/// The output of a call made alone, on zeros.
+inline std::vector<float> result_of(float_calls& calls, int kind, const st::default_executor& ex = device()) {
+  st::fill(ex, calls.out(), 0.0F);
+  calls.run(ex, kind);
+  return st::download(ex, calls.out());
+}
+
+}  // namespace tests

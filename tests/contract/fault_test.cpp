@@ -1,0 +1,207 @@
+// Running out of memory, sharing a device, and getting the same bits every time.
+#include <atomic>
+#include <thread>
+
+#include "calls.hpp"
+
+namespace tests {
+namespace {
+
+using Faults = needs_device;
+using Repeatability = needs_device;
+
+/// Enough for many tiles, and on a GPU for several rounds of them.
+index_t size() { return device_is_gpu() ? 6'000 * 1'024 : 100 * 1'024; }
+
+struct ledger {
+  index_t held = 0;
+  index_t most = 0;
+  int refusal = -1;  ///< Allocations until one fails.
+};
+
+/// Counts its memory, and keeps none between calls.
+struct metered_backend : st::default_executor::backend_type {
+  using base = st::default_executor::backend_type;
+  ledger* account;
+
+  void* allocate(std::size_t bytes) const {
+    if (account->refusal-- == 0) return nullptr;
+    account->most = std::max(account->most, account->held += static_cast<index_t>(bytes));
+    return base::allocate(bytes);
+  }
+  void release(void* address, std::size_t bytes) const {
+    account->held -= static_cast<index_t>(bytes);
+    base::release(address, bytes);
+  }
+  static st::detail::owned_memory standing_workspace() { return {}; }
+};
+
+struct metered_executor : st::detail::executor_base<metered_backend> {
+  explicit metered_executor(ledger& account) : executor_base({backend_of(device()), &account}) {}
+};
+
+TEST_F(Faults, ACallWithoutMemoryWritesAndLeaksNothing) {
+  float_calls calls(device(), size());
+  int refusals = 0;
+  for (int kind = 0; kind < float_calls::kinds; ++kind) {
+    SCOPED_TRACE(kind);
+    const std::vector<float> expected = result_of(calls, kind);
+    st::fill(device(), calls.out(), 0.0F);
+    for (int allowed = 0;; ++allowed, ++refusals) {
+      ledger account{.refusal = allowed};
+      const bool refused = refuses([&] { calls.run(metered_executor(account), kind); }, {"out of memory"});
+      EXPECT_EQ(account.held, 0);
+      ASSERT_TRUE(same(st::download(device(), calls.out()), refused ? std::vector<float>(size()) : expected));
+      if (!refused) break;
+    }
+  }
+  EXPECT_GE(refusals, SEETHRU_DEFAULT_CPU ? 1 : 7);
+}
+
+TEST_F(Faults, ScratchIsUnderOnePercentAndGrowsNoFasterThanTheInput) {
+  if (!device_is_gpu()) GTEST_SKIP() << "it is a GPU's that is scarce";
+  float_calls small(device(), size());
+  float_calls large(device(), 10 * size());
+  for (int kind = 0; kind < float_calls::overlapping; ++kind) {
+    ledger of_small;
+    ledger of_large;
+    small.run(metered_executor(of_small), kind);
+    large.run(metered_executor(of_large), kind);
+    EXPECT_LT(of_small.most, size() * 4 / 100) << "kind " << kind;
+    EXPECT_LE(of_large.most, 10 * of_small.most + 4'096) << "kind " << kind;
+  }
+}
+
+TEST_F(Faults, EightThreadsShareAnExecutor) {
+  float_calls alone(device(), size());
+  const auto expected = tabulate<std::vector<float>>(
+      float_calls::kinds, [&](index_t kind) { return result_of(alone, static_cast<int>(kind)); });
+  std::vector<std::thread> threads(8);
+  for (int t = 0; t < 8; ++t) {
+    threads[t] = std::thread([&, t] {
+      float_calls own(device(), size());
+      for (int kind = t; kind < t + (SEETHRU_DEFAULT_SYCL ? 2 : 8); ++kind)
+        EXPECT_TRUE(same(result_of(own, kind % 8), expected[kind % 8])) << "kind " << kind % 8;
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
+struct differs {
+  SEETHRU_FN bool operator()(std::uint32_t a, std::uint32_t b) const { return a != b; }
+};
+
+st::dense_view<std::uint32_t> bits(st::buffer<float>& values) {
+  return st::view(reinterpret_cast<std::uint32_t*>(values.data()), values.size());
+}
+
+/// Half of the runs have another thread's calls beside them.
+TEST_F(Repeatability, EveryRunGivesTheSameBits) {
+  const int runs = SEETHRU_DEFAULT_SYCL && !device_is_gpu() ? 2 : 1'000;
+  float_calls calls(device(), size());
+  float_calls others(device(), size());
+  for (int kind = 0; kind < 6; ++kind) {
+    auto first = st::upload(device(), result_of(calls, kind));
+    index_t changes = 0;
+    const auto repeat = [&] {
+      for (int run = 0; run < runs / 2; ++run) {
+        calls.run(device(), kind);
+        changes += st::reduce(device(), st::map(differs{}, bits(first), bits(calls.out())));
+      }
+    };
+    repeat();
+    std::atomic<bool> done = false;
+    std::thread load([&] {
+      const own_executor ex;
+      for (int turn = 0; !done; ++turn, ex.wait()) others.run(ex, turn % float_calls::kinds);
+    });
+    repeat();
+    done = true;
+    load.join();
+    EXPECT_EQ(changes, 0) << "kind " << kind;
+  }
+}
+
+#ifdef GPU
+TEST_F(Faults, AFullDeviceIsAnErrorThatPasses) {
+  float_calls calls(device(), size());
+  const std::vector<float> expected = result_of(calls, float_calls::overlapping);
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  check(GPU(MemGetInfo)(&unused, &total));
+  EXPECT_TRUE(refuses([&] { st::buffer<char>(device(), total + 1); }, {"out of memory"}));
+  {
+    // Reversing it in place takes as much again.
+    st::buffer<float> most(device(), unused / 4 * 6 / 10);
+    EXPECT_TRUE(
+        refuses([&] { st::copy(device(), st::view(most).flip(0), most); }, {"out of memory", "scratch"}));
+  }
+  device().trim();
+  EXPECT_EQ(GPU(GetLastError)(), GPU(Success));
+  EXPECT_TRUE(same(result_of(calls, float_calls::overlapping), expected));
+}
+
+TEST_F(Faults, ManyStreamsRunAtOnce) {
+  constexpr int streams = 80;  // more than get a workspace of their own
+  const std::vector<own_executor> executors(streams);
+  std::vector<float_calls> calls;
+  calls.reserve(streams);
+  for (int k = 0; k < streams; ++k) calls.emplace_back(device(), 500 * 1'024);
+  for (int round = 0; round < 20; ++round) {
+    for (int k = 0; k < streams; ++k) calls[k].run(executors[k], k % 7);
+  }
+  for (int k = 0; k < streams; ++k) {
+    const std::vector<float> found = st::download(executors[k], calls[k].out());
+    EXPECT_TRUE(same(found, result_of(calls[k], k % 7))) << "stream " << k;
+    executors[k].trim();
+  }
+}
+
+__global__ void occupy(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+TEST_F(Faults, AScanRunsBesideAKernelThatFillsTheCard) {
+  float_calls calls(device(), size());
+  const std::vector<float> expected = result_of(calls, 4);
+  const own_executor other;
+  const int processors = backend_of(device()).limits().processors;
+  // From leaving room for a block or two, to coming in many waves.
+  for (const int blocks : {2 * processors - 1, 2 * processors, 40 * processors}) {
+    occupy<<<blocks, 1'024, 0, other.stream()>>>(blocks > 2 * processors ? 200'000 : 20'000'000);
+    EXPECT_TRUE(same(result_of(calls, 4), expected)) << blocks << " blocks";
+    other.wait();
+  }
+}
+
+TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {
+  const own_executor ex;
+  float_calls replayed(ex, size());
+  float_calls direct(ex, size());
+  const auto run_all = [&](float_calls& calls) {
+    // Each leaves some of its results in place.
+    for (const int kind : {4, float_calls::overlapping, 3, 6, 1, 2, 0}) calls.run(ex, kind);
+  };
+  run_all(replayed);  // A kernel's first use may wait.
+  GPU(Graph_t) recorded = nullptr;
+  GPU(GraphExec_t) graph = nullptr;
+  check(GPU(StreamBeginCapture)(ex.stream(), GPU(StreamCaptureModeGlobal)));
+  run_all(replayed);
+  check(GPU(StreamEndCapture)(ex.stream(), &recorded));
+  check(GPU(GraphInstantiateWithFlags)(&graph, recorded, 0));
+  for (int replay = 0; replay < 1'000 && !HasFailure(); ++replay) {
+    for (float_calls* calls : {&replayed, &direct})
+      st::fill(ex, st::view(calls->in().data() + replay, 5'000), static_cast<float>(replay) / 9);
+    check(GPU(GraphLaunch)(graph, ex.stream()));
+    run_all(direct);
+    EXPECT_EQ(st::reduce(ex, st::map(differs{}, bits(replayed.out()), bits(direct.out()))), 0)
+        << "replay " << replay;
+  }
+  check(GPU(GraphExecDestroy)(graph));
+  check(GPU(GraphDestroy)(recorded));
+}
+#endif
+
+}  // namespace
+}  // namespace tests
