@@ -66,5 +66,6 @@ format:
 
 lint:
 	scripts/format --check
+	scripts/check-layers
 	scripts/lint-scripts
 	scripts/lint-cpp $(BACKEND)

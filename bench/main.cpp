@@ -22,6 +22,7 @@ namespace {
 constexpr const char* usage = R"(usage: bench [options]
   --filter REGEX   run only the jobs with a match in their name
   --log2-size K    n = 2^K, for K from 10 to 31 (default: 28 on a GPU, else 26)
+  --size N         any other n in that range, or up to 2^33 for jobs without 32-bit indices
   --runs COUNT     timed runs behind each median (default: 41 on a GPU, else 3)
   --json PATH      also write every figure to PATH
   --sweep SEED     instead of the jobs, time random copies and axis sums of at least n / 2 bytes
@@ -42,8 +43,9 @@ struct options {
   bool help = false;
 };
 
-int parse_integer(const std::string& flag, const std::string& text, int least, int most) {
-  int value = 0;
+template <class Integer>
+Integer parse_integer(const std::string& flag, const std::string& text, Integer least, Integer most) {
+  Integer value = 0;
   const char* const last = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), last, value);
   if (error != std::errc{} || stop != last || value < least || value > most)
@@ -53,20 +55,22 @@ int parse_integer(const std::string& flag, const std::string& text, int least, i
 }
 
 options parse_options(int argc, char** argv) {
-  const std::array<option, 9> flags{{{"filter", required_argument, nullptr, 'f'},
-                                     {"log2-size", required_argument, nullptr, 's'},
-                                     {"runs", required_argument, nullptr, 'r'},
-                                     {"json", required_argument, nullptr, 'j'},
-                                     {"sweep", required_argument, nullptr, 'w'},
-                                     {"cases", required_argument, nullptr, 'c'},
-                                     {"list", no_argument, nullptr, 'l'},
-                                     {"help", no_argument, nullptr, 'h'},
-                                     {}}};
+  const std::array<option, 10> flags{{{"filter", required_argument, nullptr, 'f'},
+                                      {"log2-size", required_argument, nullptr, 's'},
+                                      {"size", required_argument, nullptr, 'n'},
+                                      {"runs", required_argument, nullptr, 'r'},
+                                      {"json", required_argument, nullptr, 'j'},
+                                      {"sweep", required_argument, nullptr, 'w'},
+                                      {"cases", required_argument, nullptr, 'c'},
+                                      {"list", no_argument, nullptr, 'l'},
+                                      {"help", no_argument, nullptr, 'h'},
+                                      {}}};
   options chosen;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): there is no other thread yet.
   for (int flag = 0; (flag = getopt_long(argc, argv, "", flags.data(), nullptr)) != -1;) {
     if (flag == 'f') chosen.filter = optarg;
     if (flag == 's') chosen.n = index_t{1} << parse_integer("--log2-size", optarg, 10, 31);
+    if (flag == 'n') chosen.n = parse_integer("--size", optarg, index_t{1} << 10, index_t{1} << 33);
     if (flag == 'r') chosen.runs = parse_integer("--runs", optarg, 1, 100'000);
     if (flag == 'j') chosen.json_path = optarg;
     if (flag == 'w') chosen.sweep_seed = parse_integer("--sweep", optarg, 0, 1'000'000'000);

@@ -11,6 +11,13 @@ block()
     list(FILTER headers INCLUDE REGEX "/backend/${vendor}/|^seethru/seethru.hpp$")
   endif()
 
+  if(NOT SEETHRU_DLPACK_INCLUDE_DIR)
+    list(REMOVE_ITEM headers seethru/interop/dlpack.hpp)
+  endif()
+  if(NOT MPI_CXX_FOUND)
+    list(REMOVE_ITEM headers seethru/interop/mpi.hpp)
+  endif()
+
   set(sources "")
   foreach(header IN LISTS headers)
     set(source "${PROJECT_BINARY_DIR}/header_check/${header}.cpp")

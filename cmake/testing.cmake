@@ -17,6 +17,21 @@ if(NOT GTest_FOUND)
   FetchContent_MakeAvailable(googletest)
 endif()
 
+# The packages that interop/ works with, where they are installed.
+set(interop "${SEETHRU_TOOLS}/interop/include")
+find_path(SEETHRU_DLPACK_INCLUDE_DIR dlpack/dlpack.h HINTS "${interop}")
+find_path(SEETHRU_MDSPAN_INCLUDE_DIR experimental/mdspan HINTS "${interop}")
+if(SEETHRU_BACKEND MATCHES "^(cpu|cuda)$")
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+  foreach(folder IN LISTS SEETHRU_DLPACK_INCLUDE_DIR SEETHRU_MDSPAN_INCLUDE_DIR MPI_CXX_INCLUDE_DIRS)
+    if(folder)
+      target_include_directories(seethru_backend SYSTEM INTERFACE "${folder}")
+    endif()
+  endforeach()
+  target_compile_definitions(seethru_backend INTERFACE ${MPI_CXX_COMPILE_DEFINITIONS})
+endif()
+
 # Tests are listed when they run, because the machine that builds them may be unable to start them.
 set(CMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE PRE_TEST)
 

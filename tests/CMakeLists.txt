@@ -3,6 +3,7 @@
 #   iterator_tests   compile-time tools, iterators, views, and other libraries' algorithms   label: iterators
 #   kernel_tests     copies and reductions                                                   label: kernels
 #   ordered_tests    scans, selections, segments and histograms                              label: kernels
+#   contract_tests   random cases, faults, repeatability and scale                           label: contract
 #   unchecked_tests  what holds with assertions off                                          label: unchecked
 #   sample_tests     a small part of everything                                              label: sample
 #
@@ -45,6 +46,8 @@ endif()
 add_test_program(iterator_tests iterators ${iterator_sources})
 add_test_program(kernel_tests kernels ${kernel_sources})
 add_test_program(ordered_tests kernels ${ordered_sources})
+add_test_program(contract_tests contract contract/differential_copy_test.cpp contract/differential_group_test.cpp
+                 contract/fault_test.cpp contract/scale_test.cpp)
 add_test_program(unchecked_tests unchecked unchecked_test.cpp)
 add_test_program(sample_tests sample sample_test.cpp)
 
@@ -57,3 +60,21 @@ if(SEETHRU_BACKEND STREQUAL "sycl")
 endif()
 
 add_subdirectory(compile_failure)
+if(SEETHRU_BACKEND MATCHES "^(cpu|cuda)$")
+  add_subdirectory(interop)
+endif()
+
+# The manual's code. Only the CPU's tree takes it all; the others take what is marked as theirs.
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND AND SEETHRU_BACKEND MATCHES "^(cpu|cuda|sycl)$")
+  file(GLOB pages "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+  set(extract "${CMAKE_CURRENT_SOURCE_DIR}/extract_manual.py")
+  add_custom_command(
+    OUTPUT manual.cpp
+    COMMAND "${Python3_EXECUTABLE}" -B "${extract}" ${SEETHRU_BACKEND} manual.cpp ${pages}
+    DEPENDS "${extract}" ${pages})
+  add_test_program(manual_tests manual "${CMAKE_CURRENT_BINARY_DIR}/manual.cpp")
+  target_include_directories(manual_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_compile_options(manual_tests PRIVATE -O0 -w)
+  target_link_libraries(manual_tests PRIVATE ${MPI_CXX_LIBRARIES})
+endif()

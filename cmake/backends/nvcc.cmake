@@ -22,4 +22,4 @@ set(CMAKE_SKIP_BUILD_RPATH ON)
 enable_language(CUDA)
 set(SEETHRU_LANGUAGE CUDA)
 set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF) # Keeps compile_commands.json readable to other tools.
-target_compile_options(seethru_backend INTERFACE -Xcompiler=-Wall,-Wextra -Xfatbin=-compress-all)
+target_compile_options(seethru_backend INTERFACE --extended-lambda -Xcompiler=-Wall,-Wextra -Xfatbin=-compress-all)

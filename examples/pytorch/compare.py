@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Builds operators.cu, checks its operators against PyTorch, and times them beside eager mode and torch.compile."""
+
+import statistics
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.utils.cpp_extension import load
+
+HERE = Path(__file__).resolve().parent
+Operator = Callable[..., Tensor]
+
+
+def prepare_images(pixels: Tensor, mean: Tensor, scale: Tensor) -> Tensor:
+    return ((pixels - mean) * scale).permute(0, 3, 1, 2).to(torch.half, memory_format=torch.contiguous_format)
+
+
+def masked_row_mean(values: Tensor, mask: Tensor) -> Tensor:
+    return torch.where(mask, values, 0).sum(1, dtype=torch.float32) / mask.expand_as(values).sum(1)
+
+
+def microseconds(operator: Operator, arguments: tuple[Tensor, ...]) -> float:
+    """The median of 21 calls from an idle device, so it includes the time in Python."""
+    start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+    times = []
+    for _ in range(24):
+        torch.cuda.synchronize()
+        start.record()
+        operator(*arguments)
+        stop.record()
+        stop.synchronize()
+        times.append(1000 * float(start.elapsed_time(stop)))
+    return statistics.median(times[3:])
+
+
+def check(ours: Operator, theirs: Operator, arguments: tuple[Tensor, ...]) -> None:
+    """On a stream of its own, whose input is not ready until just before the call."""
+    expected = theirs(*arguments)
+    first = torch.empty_strided(
+        arguments[0].shape, arguments[0].stride(), dtype=arguments[0].dtype, device="cuda"
+    )
+    first.zero_()
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        for _ in range(10):
+            theirs(*arguments)
+        found = ours(first.copy_(arguments[0]), *arguments[1:])
+    torch.cuda.synchronize()
+    torch.testing.assert_close(found, expected, equal_nan=True)
+
+
+def main() -> int:
+    if not torch.cuda.is_available():
+        print("compare.py: PyTorch finds no CUDA device", file=sys.stderr)
+        return 1
+    load(
+        "seethru_operators",
+        [str(HERE / "operators.cu")],
+        extra_include_paths=[str(HERE.parents[1] / "include")],
+        # PyTorch turns these conversions off.
+        extra_cuda_cflags=["-std=c++20", "-O3", "-DNDEBUG", "-U__CUDA_NO_HALF_CONVERSIONS__"],
+        is_python_module=False,
+    )
+    torch.manual_seed(1)
+    pixels = torch.randint(0, 256, (64, 1024, 1024, 3), dtype=torch.uint8, device="cuda")
+    mean = torch.tensor([123.7, 116.3, 103.5], device="cuda")
+    scale = 1 / torch.tensor([58.4, 57.1, 57.4], device="cuda")
+    values = torch.rand(8192, 32768, dtype=torch.half, device="cuda")
+    mask = torch.rand(8192, 32768, device="cuda") < 0.5
+    mask[5] = False
+    cases = [
+        ("cropped", prepare_images, (pixels[:, 64:960, 64:960], mean, scale)),
+        ("rotated", prepare_images, (pixels.transpose(1, 2), mean, scale)),
+        ("sliced", masked_row_mean, (values[:, 1:-6], mask[:, 1:-6])),
+        ("transposed", masked_row_mean, (values.T, mask.T)),
+    ]
+    check(torch.ops.seethru.masked_row_mean, masked_row_mean, (values[:9, ::3], mask[:1, ::3]))
+    check(torch.ops.seethru.prepare_images, prepare_images, (pixels[:0], mean, scale))
+
+    print("| Microseconds | seethru | Eager | `torch.compile` |\n|---|--:|--:|--:|")
+    for layout, theirs, arguments in cases:
+        ours = getattr(torch.ops.seethru, theirs.__name__)
+        check(ours, theirs, arguments)
+        times = (
+            microseconds(each, arguments) for each in (ours, theirs, torch.compile(theirs, dynamic=False))
+        )
+        print(
+            f"| `{theirs.__name__}`, {layout} | {' | '.join(f'{time:.0f}' for time in times)} |", flush=True
+        )
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,77 @@
+// Two PyTorch operators. They take tensors with any strides, and run on the current stream.
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/empty.h>
+#include <c10/cuda/CUDAGuard.h>
+#include <c10/cuda/CUDAStream.h>
+#include <torch/library.h>
+
+#include <seethru/seethru.hpp>
+
+#include <cstdint>
+
+namespace st = seethru;
+
+namespace {
+
+/// `Torch` is PyTorch's name for `T`. Its `data_ptr` throws for a tensor of another type.
+template <class T, int Rank, class Torch = T>
+st::strided_view<T, Rank> view_of(const at::Tensor& tensor) {
+  TORCH_CHECK(tensor.is_cuda() && tensor.get_device() == c10::cuda::current_device(),
+              "tensors must be on one CUDA device");
+  TORCH_CHECK(tensor.dim() == Rank, "a tensor has rank ", tensor.dim(), ", but must have ", Rank);
+  return st::view(reinterpret_cast<T*>(tensor.data_ptr<Torch>()), st::shape<Rank>(tensor.sizes()),
+                  st::strides<Rank>(tensor.strides()));
+}
+
+st::cuda_executor current_stream() { return st::cuda_executor(c10::cuda::getCurrentCUDAStream()); }
+
+struct normalise {
+  SEETHRU_FN float operator()(std::uint8_t pixel, float mean, float scale) const {
+    return (pixel - mean) * scale;
+  }
+};
+
+/// From N x H x W x C bytes to N x C x H x W halves.
+at::Tensor prepare_images(const at::Tensor& pixels, const at::Tensor& mean, const at::Tensor& scale) {
+  const c10::cuda::CUDAGuard guard(pixels.device());
+  const auto planes = st::map(normalise{}, view_of<std::uint8_t, 4>(pixels), view_of<float, 1>(mean),
+                              view_of<float, 1>(scale))
+                          .permute(0, 3, 1, 2);
+  const auto [n, channels, height, width] = planes.shape();
+  const at::Tensor out = at::empty({n, channels, height, width}, pixels.options().dtype(at::kHalf));
+  st::copy(current_stream(), planes, view_of<st::half, 4, at::Half>(out));
+  return out;
+}
+
+struct counted {
+  float total;
+  int count;
+};
+struct count_if_kept {
+  SEETHRU_FN counted operator()(st::half x, bool kept) const {
+    return {kept ? static_cast<float>(x) : 0, kept ? 1 : 0};
+  }
+};
+struct add {
+  SEETHRU_FN counted operator()(counted a, counted b) const { return {a.total + b.total, a.count + b.count}; }
+};
+struct mean_of {
+  SEETHRU_FN float operator()(counted all) const { return all.total / static_cast<float>(all.count); }
+};
+
+/// The mean of each row's halves where the mask is set. The mask broadcasts.
+at::Tensor masked_row_mean(const at::Tensor& values, const at::Tensor& mask) {
+  const c10::cuda::CUDAGuard guard(values.device());
+  const auto kept = st::map(count_if_kept{}, view_of<st::half, 2, at::Half>(values), view_of<bool, 2>(mask));
+  const at::Tensor out = at::empty({kept.extent(0)}, values.options().dtype(at::kFloat));
+  st::reduce_into(current_stream(), st::along(kept, 1), st::map_output(view_of<float, 1>(out), mean_of{}),
+                  st::unordered_fold(counted{}, add{}));
+  return out;
+}
+
+}  // namespace
+
+TORCH_LIBRARY(seethru, library) {
+  library.def("prepare_images", &prepare_images);
+  library.def("masked_row_mean", &masked_row_mean);
+}

@@ -1,0 +1,168 @@
+// Reductions and scans of data that is shared out among MPI ranks. The whole is every rank's elements in rank
+// order. Each rank works on its own executor, and only one partial result from each travels.
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <exception>
+#include <utility>
+#include <vector>
+
+#include <seethru/algorithm/reduce.hpp>
+#include <seethru/algorithm/scan.hpp>
+#include <seethru/backend/executors.hpp>
+
+namespace seethru {
+namespace detail {
+
+/// Gives `Reducer`'s partial, unfinished.
+template <class Reducer>
+struct unfinished : reducer_base {
+  Reducer whole;
+
+  template <class Operation>
+  struct operation : Operation {
+    using result = typename Operation::partial;
+
+    SEETHRU_INLINE static result finish(const result& total, index_t /*count*/) { return total; }
+    [[noreturn]] static result empty() { fail("no elements have no partial result"); }
+  };
+
+  template <class T, class Site>
+  operation<operation_t<Reducer, T, Site>> bind() const {
+    return {whole.template bind<T, Site>()};
+  }
+};
+
+/// Some ranks' elements.
+template <class Partial>
+struct shard {
+  maybe<Partial> total;
+  index_t count = 0;
+
+  template <class Operation>
+  SEETHRU_INLINE Partial followed_by(const Operation& op, const Partial& later) const {
+    return total ? op.combine(*total, op.rebased(later, count)) : later;
+  }
+
+  template <class Operation>
+  typename Operation::result result(const Operation& op) const {
+    return total ? op.finish(*total, count) : op.empty();
+  }
+};
+
+/// `Reducer`, for elements that follow those of `earlier`.
+template <class Reducer, class OnHost>
+struct continued : reducer_base {
+  using shard_type = shard<typename OnHost::partial>;
+
+  Reducer whole;
+  shard_type earlier;
+
+  template <class Operation>
+  struct operation : Operation {
+    shard_type earlier;
+    maybe<typename Operation::result> of_earlier;
+
+    SEETHRU_INLINE typename Operation::result finish(const typename Operation::partial& total,
+                                                     index_t count) const {
+      return Operation::finish(earlier.followed_by(*this, total), earlier.count + count);
+    }
+    typename Operation::result empty() const { return of_earlier ? *of_earlier : Operation::empty(); }
+  };
+
+  template <class T, class Site>
+  operation<operation_t<Reducer, T, Site>> bind() const {
+    maybe<typename OnHost::result> so_far;
+    if (earlier.total) so_far.emplace(earlier.result(whole.template bind<T, anywhere>()));
+    return {whole.template bind<T, Site>(), earlier, so_far};
+  }
+};
+
+inline void check_mpi(int status, const char* algorithm) {
+  if (status != MPI_SUCCESS) fail(algorithm, ": MPI failed with code ", status);
+}
+
+/// The elements of all ranks, or with `only_earlier`, of those before this one. If any rank cannot reduce its
+/// own, all throw, so that none is left waiting.
+template <class Executor, class View, class Reducer>
+auto join_shards(const char* algorithm, const Executor& ex, MPI_Comm ranks, const View& in,
+                 const Reducer& reducer, bool only_earlier) {
+  const auto op = reducer.template bind<typename View::value_type, anywhere>();
+  using shard_type = shard<typename decltype(op)::partial>;
+  static_assert(plain_bytes<typename decltype(op)::partial>,
+                "seethru: across ranks, a reducer's values must be copyable as bytes");
+  static_assert(!lambdas_in<std::remove_const_t<decltype(op)>>::device_only,
+                "seethru: ranks' results are joined on the host; mark the reducer's lambda SEETHRU_FN");
+
+  shard_type mine{{}, in.size()};
+  std::exception_ptr failure;
+  try {
+    if (!in.empty()) mine.total.emplace(seethru::reduce(ex, in, unfinished<Reducer>{{}, reducer}));
+  } catch (...) {
+    failure = std::current_exception();
+    mine.count = -1;
+  }
+  int rank = 0;
+  int size = 0;
+  check_mpi(MPI_Comm_rank(ranks, &rank), algorithm);
+  check_mpi(MPI_Comm_size(ranks, &size), algorithm);
+  std::vector<shard_type> all(size);
+  check_mpi(MPI_Allgather(&mine, sizeof(mine), MPI_BYTE, all.data(), sizeof(mine), MPI_BYTE, ranks),
+            algorithm);
+  if (failure) std::rethrow_exception(failure);
+
+  for (int k = 0; k < size; ++k) {
+    if (all[k].count < 0) fail(algorithm, ": rank ", k, " failed");
+  }
+  const int count = only_earlier ? rank : size;
+  // A tree keeps a sum's error small however many ranks there are.
+  for (int step = 1; step < count; step *= 2) {
+    for (int k = 0; k + step < count; k += 2 * step) {
+      if (const shard_type& later = all[k + step]; later.total)
+        all[k] = {maybe(all[k].followed_by(op, *later.total)), all[k].count + later.count};
+    }
+  }
+  return count > 0 ? all[0] : shard_type{};
+}
+
+template <class Executor, class View, class Reducer>
+auto after_earlier_ranks(const char* algorithm, const Executor& ex, MPI_Comm ranks, const View& in,
+                         const Reducer& reducer) {
+  return continued<Reducer, operation_t<Reducer, typename View::value_type>>{
+      {}, reducer, detail::join_shards(algorithm, ex, ranks, in, reducer, true)};
+}
+
+}  // namespace detail
+
+/// Every rank of the communicator must make each call, with the same reducer and element type. Its `in` may
+/// have any size, or none. Positions count through all ranks.
+namespace mpi {
+
+/// Returns the same result on every rank.
+template <viewable In, reducer Reducer = detail::sum_reducer>
+auto reduce(const executor auto& ex, MPI_Comm ranks, In&& in, const Reducer& reducer = {}) {
+  return detail::join_shards("mpi::reduce", ex, ranks, seethru::view(std::forward<In>(in)), reducer, false)
+      .result(reducer.template bind<detail::view_value_t<In>, detail::anywhere>());
+}
+
+/// Writes this rank's part of the scan. It waits for the ranks' totals, and then only enqueues.
+template <viewable In, viewable Out, reducer Reducer = detail::sum_reducer>
+void inclusive_scan(const executor auto& ex, MPI_Comm ranks, In&& in, Out&& out,
+                    const Reducer& reducer = {}) {
+  const auto elements = seethru::view(std::forward<In>(in));
+  seethru::inclusive_scan(ex, elements, std::forward<Out>(out),
+                          detail::after_earlier_ranks("mpi::inclusive_scan", ex, ranks, elements, reducer));
+}
+
+template <viewable In, viewable Out, reducer Reducer = detail::sum_reducer>
+void exclusive_scan(const executor auto& ex, MPI_Comm ranks, In&& in, Out&& out,
+                    const Reducer& reducer = {}) {
+  const auto elements = seethru::view(std::forward<In>(in));
+  seethru::exclusive_scan(ex, elements, std::forward<Out>(out),
+                          detail::after_earlier_ranks("mpi::exclusive_scan", ex, ranks, elements, reducer));
+}
+
+}  // namespace mpi
+}  // namespace seethru

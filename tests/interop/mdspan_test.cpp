@@ -1,0 +1,53 @@
+// Views of mdspans: libcu++'s under nvcc, and the reference one elsewhere.
+#if __has_include(<cuda/std/mdspan>) && defined(__NVCC__)
+#include <cuda/std/array>
+#include <cuda/std/mdspan>
+namespace md = cuda::std;
+using cuda::std::array;
+#else
+#include <array>
+#include <experimental/mdspan>
+namespace md = std::experimental;
+using std::array;
+#endif
+
+#include <seethru/interop/mdspan.hpp>
+
+#include "../support/device.hpp"
+
+namespace tests {
+namespace {
+
+using Mdspan = needs_device;
+using matrix = md::dextents<int, 2>;
+
+template <class Span>
+ints elements_of(const Span& span) {
+  return st::download(device(), st::strided_view<const int, 2>(st::view(span)));
+}
+
+TEST_F(Mdspan, HasItsOwnOrderInEachLayout) {
+  device_array<int> data({0, 1, 2, 3, 4, 5, 6, 7});
+  const md::mdspan<int, matrix> right(data.data(), 2, 3);
+  const md::mdspan<const int, md::extents<std::size_t, 2, 3>, md::layout_left> left(data.data());
+  const md::mdspan<int, matrix, md::layout_stride> strided(data.data() + 1,
+                                                           {matrix(2, 2), array<int, 2>{1, 4}});
+  static_assert(is<st::view_t<decltype(right)>, st::dense_view<int, 2>>);
+  static_assert(is<st::view_t<decltype(left)>, st::strided_view<const int, 2>>);
+  EXPECT_EQ(elements_of(right), (ints{0, 1, 2, 3, 4, 5}));
+  EXPECT_EQ(elements_of(left), (ints{0, 2, 4, 1, 3, 5}));
+  EXPECT_EQ(elements_of(strided), (ints{1, 5, 2, 6}));
+  EXPECT_EQ(elements_of(md::mdspan<int, matrix>(data.data(), 0, 3)), ints{});
+  EXPECT_EQ(st::download(device(), md::mdspan<int, md::extents<int>>(data.data() + 7)), ints{7});
+}
+
+TEST_F(Mdspan, IsAnInputAndAnOutput) {
+  device_array<int> in({0, 1, 2, 3, 4, 5});
+  auto out = zeros<int>(6);
+  st::copy(device(), md::mdspan<const int, matrix>(in.data(), 2, 3),
+           md::mdspan<int, matrix, md::layout_left>(out.data(), 2, 3));
+  EXPECT_EQ(out.read(), (ints{0, 3, 1, 4, 2, 5}));
+}
+
+}  // namespace
+}  // namespace tests

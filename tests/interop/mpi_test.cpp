@@ -1,0 +1,99 @@
+// Every rank makes all the data, takes its own part, and compares with a plain loop over the whole.
+#include <seethru/interop/mpi.hpp>
+
+#include <numeric>
+
+#include "../support/affine.hpp"
+#include "../support/device.hpp"
+
+namespace tests {
+namespace {
+
+class Mpi : public needs_device {
+ protected:
+  void SetUp() override {
+    needs_device::SetUp();
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  }
+
+  /// Calls `check(size of the whole, this rank's first position, its count)` with each rank empty in turn,
+  /// and none.
+  void for_each_sharing(const std::function<void(index_t, index_t, index_t)>& check) const {
+    for (int empty = -1; empty < ranks; ++empty) {
+      SCOPED_TRACE(testing::Message() << "rank " << rank << ", with rank " << empty << " empty");
+      const auto counts =
+          tabulate<index_t>(ranks, [&](index_t k) { return k == empty ? 0 : 1 + (k + 1) % 3 * 40'000; });
+      check(std::accumulate(counts.begin(), counts.end(), index_t{0}),
+            std::accumulate(counts.begin(), counts.begin() + rank, index_t{0}), counts[rank]);
+    }
+  }
+
+  int rank = 0;
+  int ranks = 1;
+};
+
+template <class T>
+std::vector<T> part_of(const std::vector<T>& all, index_t first, index_t count) {
+  return {all.begin() + first, all.begin() + first + count};
+}
+
+TEST_F(Mpi, FoldsAndScansKeepRankOrder) {
+  for_each_sharing([](index_t n, index_t first, index_t count) {
+    const auto maps = random_objects<affine>(n + 1);
+    const affine init{3, 5};
+    std::vector<affine> running{init};
+    for (index_t i = 0; i < n; ++i) running.push_back(compose{}(running.back(), maps[i]));
+    device_array<affine> in(part_of(maps, first, count));
+    auto out = zeros<affine>(count);
+    const auto reducer = st::fold(init, compose{});
+    EXPECT_TRUE(
+        same(std::vector{st::mpi::reduce(device(), MPI_COMM_WORLD, in.view(), reducer)}, {running.back()}));
+    st::mpi::exclusive_scan(device(), MPI_COMM_WORLD, in.view(), out.view(), reducer);
+    EXPECT_TRUE(same(out.read(), part_of(running, first, count)));
+    st::mpi::inclusive_scan(device(), MPI_COMM_WORLD, in.view(), in.view(), reducer);
+    EXPECT_TRUE(same(in.read(), part_of(running, first + 1, count)));
+  });
+}
+
+TEST_F(Mpi, PositionsAndMeansAreOfTheWhole) {
+  for_each_sharing([](index_t n, index_t first, index_t count) {
+    const auto values = tabulate<int>(n, [](index_t i) { return i / 30'000 + random_between(0, 3); });
+    device_array<int> in(part_of(values, first, count));
+    const auto reducer = st::together(st::argmax, st::mean);
+    const auto [highest, mean] = st::mpi::reduce(device(), MPI_COMM_WORLD, in.view(), reducer);
+    auto places = zeros<index_t>(count);
+    auto means = zeros<double>(count);
+    st::mpi::inclusive_scan(device(), MPI_COMM_WORLD, in.view(),
+                            st::zip(st::zip(places.view(), st::discard), means.view()), reducer);
+
+    index_t best = -1;
+    double total = 0;
+    const auto all_places =
+        tabulate<index_t>(n, [&](index_t i) { return best = i == 0 || values[i] > values[best] ? i : best; });
+    const auto all_means =
+        tabulate<double>(n, [&](index_t i) { return (total += values[i]) / static_cast<double>(i + 1); });
+    EXPECT_EQ(highest.key, best);
+    EXPECT_TRUE(n > 0 ? mean == all_means.back() : mean != mean);
+    EXPECT_TRUE(same(places.read(), part_of(all_places, first, count)));
+    EXPECT_TRUE(same(means.read(), part_of(all_means, first, count)));
+  });
+}
+
+TEST_F(Mpi, OneRanksFailureIsThrownOnAll) {
+  device_array<int> in({1, 2});
+  const auto sum = [&](int* data) { return st::mpi::reduce(device(), MPI_COMM_WORLD, st::view(data, 2)); };
+  EXPECT_TRUE(refuses([&] { sum(rank == 0 ? nullptr : in.data()); }, {rank == 0 ? "null" : "rank 0 failed"}));
+  EXPECT_EQ(sum(in.data()), 3 * ranks);
+}
+
+}  // namespace
+}  // namespace tests
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  testing::InitGoogleTest(&argc, argv);
+  const int status = RUN_ALL_TESTS();
+  MPI_Finalize();
+  return status;
+}

@@ -1,0 +1,22 @@
+# A project outside seethru, for scripts/check-package. It takes seethru in the way that FROM names.
+cmake_minimum_required(VERSION 3.25)
+project(outside LANGUAGES CXX)
+
+if(FROM STREQUAL "package")
+  find_package(seethru 0.1 REQUIRED)
+elseif(FROM STREQUAL "git")
+  include(FetchContent)
+  FetchContent_Declare(seethru GIT_REPOSITORY "${PLACE}" GIT_TAG main)
+  FetchContent_MakeAvailable(seethru)
+else()
+  add_subdirectory("${PLACE}" seethru)
+endif()
+
+add_executable(outside outside.cpp)
+target_link_libraries(outside PRIVATE seethru::seethru)
+target_compile_options(outside PRIVATE -Wall -Wextra -Werror)
+if(UNDER_NVCC)
+  enable_language(CUDA)
+  add_library(under_nvcc OBJECT under_nvcc.cu)
+  target_link_libraries(under_nvcc PRIVATE seethru::seethru)
+endif()
