@@ -39,6 +39,12 @@ int main() try {
   st::reduce_into(ex, st::segments(data, st::view(st::make_counting_iterator(0, columns), rows + 1)),
                   st::view(out.data(), rows));
   check("segments", out[300] == 85'078);
+  st::exclusive_scan(ex, st::along(matrix, 0), out);
+  check("column scan", out.back() == 300 * 412);
+  check("runs", st::reduce_by_key(ex, st::iota(rows).reshape(rows, 1), matrix, st::discard, out) == rows &&
+                    out[9] == 85'078);
+  st::histogram(ex, data, 0, columns, st::view(out.data(), 7));
+  check("histogram", out[6] == 59 * rows);
 #endif
 #ifdef __cpp_lib_mdspan
   using extents = std::dextents<int, 2>;

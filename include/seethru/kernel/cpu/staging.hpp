@@ -54,13 +54,12 @@ struct cpu_panel {
   int rows;
   int columns;
 
-  SEETHRU_INLINE cpu_row<Operands, Neighbours> row(index_t number) const {
+  cpu_row<Operands, Neighbours> row(index_t number) const {
     return row(number, std::make_index_sequence<Operands>{});
   }
 
   template <std::size_t... Is>
-  SEETHRU_INLINE cpu_row<Operands, Neighbours> row(index_t number,
-                                                   std::index_sequence<Is...> /*indices*/) const {
+  cpu_row<Operands, Neighbours> row(index_t number, std::index_sequence<Is...> /*indices*/) const {
     return {{{(top.first.of[Is] + (number * down.of[Is]))...}},
             top.step,
             {(top.start[Is] + (number * pitch[Is]))...}};
@@ -96,7 +95,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
 
   /// Calls `visit(row, its number)` for each row of a panel.
   template <class Visit>
-  SEETHRU_INLINE void cover(const offsets<Count>& first, int rows, int columns, const Visit& visit) const {
+  void cover(const offsets<Count>& first, int rows, int columns, const Visit& visit) const {
     with_panel(first, rows, columns, [&](const auto& panel) {
       for (int number = 0; number < rows; ++number) {
         if (number + rows_ahead < rows) (prefetch<Operands>(panel, number + rows_ahead), ...);
@@ -106,8 +105,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   }
 
   template <class Visit>
-  SEETHRU_INLINE void with_panel(const offsets<Count>& first, int rows, int columns,
-                                 const Visit& visit) const {
+  void with_panel(const offsets<Count>& first, int rows, int columns, const Visit& visit) const {
     if constexpr ((stays_in_place<Operands> || ...)) {
       if (((stays_in_place<Operands> && along_.of[Operands::index] != 1) || ...))
         return cover_as<false>(first, rows, columns, visit);
@@ -117,7 +115,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
 
   /// Asks for what follows a row, so that memory need not stand idle while the row is worked on.
   template <class Row>
-  SEETHRU_INLINE void prefetch_after(const Row& row, int length) const {
+  void prefetch_after(const Row& row, int length) const {
     const auto ask = [&](int i, int size) {
       for (int byte = 0; byte < length * size && along_.of[i] == 1; byte += 64)
         __builtin_prefetch(row.start[i] + 2048 + byte, 0, 2);
@@ -143,12 +141,12 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   static constexpr int size_of = traits_of<Operand>().bytes;
 
   template <class Operand>
-  SEETHRU_INLINE bool is_buffered() const {
+  bool is_buffered() const {
     return may_be_buffered<Operand> && along_.of[Operand::index] != 1;
   }
 
   template <class Operand>
-  SEETHRU_INLINE panel_place in_memory(const offsets<Count>& first) const {
+  panel_place in_memory(const offsets<Count>& first) const {
     constexpr int i = Operand::index;
     return {address_[i] + (first.of[i] * size_of<Operand>), down_.of[i], along_.of[i]};
   }
@@ -169,7 +167,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
 
   /// The processor does not foresee short rows that lie far apart.
   template <class Operand, class Panel>
-  SEETHRU_INLINE static void prefetch([[maybe_unused]] const Panel& panel, [[maybe_unused]] int number) {
+  static void prefetch([[maybe_unused]] const Panel& panel, [[maybe_unused]] int number) {
     if constexpr (may_be_buffered<Operand>) {
       const int bytes = panel.columns * size_of<Operand>;
       if (magnitude(panel.pitch[Operand::index]) < 2048 || bytes > 1024) return;
@@ -180,8 +178,8 @@ class cpu_staging<leaf_list<Operands...>, Count> {
 
   /// Where the loop finds an operand's panel.
   template <class Operand>
-  SEETHRU_INLINE panel_place bring([[maybe_unused]] const offsets<Count>& first, [[maybe_unused]] int rows,
-                                   [[maybe_unused]] int columns, [[maybe_unused]] char*& unused) const {
+  panel_place bring([[maybe_unused]] const offsets<Count>& first, [[maybe_unused]] int rows,
+                    [[maybe_unused]] int columns, [[maybe_unused]] char*& unused) const {
     if constexpr (may_be_buffered<Operand>) {
       const panel_place home = in_memory<Operand>(first);
       if (home.along == 1) return home;
@@ -198,9 +196,8 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   }
 
   template <class Operand>
-  SEETHRU_INLINE void take_back([[maybe_unused]] const offsets<Count>& first, [[maybe_unused]] int rows,
-                                [[maybe_unused]] int columns,
-                                [[maybe_unused]] const panel_place& copy) const {
+  void take_back([[maybe_unused]] const offsets<Count>& first, [[maybe_unused]] int rows,
+                 [[maybe_unused]] int columns, [[maybe_unused]] const panel_place& copy) const {
     if constexpr (may_be_buffered<Operand> && writes(Operand::how)) {
       if (is_buffered<Operand>())
         element_mover<size_of<Operand>>::move(in_memory<Operand>(first), copy, rows, columns);
