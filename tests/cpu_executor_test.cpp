@@ -1,5 +1,6 @@
 // What the CPU executor promises beyond the others.
 #include <bit>
+#include <cmath>
 #include <deque>
 #include <numeric>
 
@@ -25,6 +26,26 @@ TEST(CpuExecutor, ThreadCountChangesNoBit) {
     };
     for (const int threads : {2, 3, 7})
       EXPECT_EQ(bits(threads), bits(1)) << threads << " threads, length " << n;
+  }
+}
+
+// As a compiler does when it fuses a multiplication and an addition in only some loops.
+TEST(CpuExecutor, ArgmaxSurvivesAFunctionThatRoundsDifferentlyEachTime) {
+  for (const index_t n : {1'000, 9'000}) {
+    index_t calls = 0;
+    const auto wobbling = [&](index_t i) {
+      return (i == 777 ? 5 : 1) + 1e-12 * static_cast<double>(++calls);
+    };
+    EXPECT_EQ(st::reduce(st::cpu_executor(1), st::map(wobbling, st::iota(n)), st::argmax).key, 777);
+  }
+}
+
+TEST(CpuExecutor, ReadsEveryHalf) {
+  for (unsigned bits = 0; bits < 65'536; ++bits) {
+    const std::vector halves(64, std::bit_cast<st::half>(static_cast<std::uint16_t>(bits)));
+    const float expected = 64 * static_cast<float>(halves[0]);
+    const float total = st::reduce(st::cpu_executor{}, halves);
+    ASSERT_TRUE(std::isnan(expected) ? std::isnan(total) : total == expected) << bits;
   }
 }
 

@@ -32,9 +32,7 @@ def as_test(page, number, notes, code):
 
 
 def main(backend, output, *pages):
-    parts = [
-        '#include "support/functions.hpp"\n#include "support/device.hpp"\nusing Manual = tests::needs_device;\n'
-    ]
+    parts = ['#include "support/device.hpp"\nusing Manual = tests::needs_device;\n']
     for page in map(Path, pages):
         for number, block in enumerate(BLOCK.finditer(page.read_text())):
             notes = dict(re.findall(r"<!-- (\w+): (.*) -->", block["notes"]))

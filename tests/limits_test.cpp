@@ -1,7 +1,7 @@
 // The edges of memory, and what the library says about its own work.
 #include <cstdlib>
+#include <memory>
 #include <numeric>
-#include <optional>
 
 #include "support/boxes.hpp"
 #include "support/device.hpp"
@@ -26,14 +26,14 @@ class GuardPages : public needs_device {
     needs_device::SetUp();
     if (IsSkipped()) return;
     if (SEETHRU_DEFAULT_SYCL && device_is_gpu()) GTEST_SKIP() << "the device may not reach host pages";
-    for (auto* pages : {&first, &second, &third}) pages->emplace(capacity);
+    for (auto* pages : {&first, &second, &third}) *pages = std::make_unique<guarded_pages>(capacity);
   }
 
   static constexpr index_t longest = 10'000;
   static constexpr std::size_t capacity = 3 * longest * sizeof(int);
-  std::optional<guarded_pages> first;
-  std::optional<guarded_pages> second;
-  std::optional<guarded_pages> third;
+  std::unique_ptr<guarded_pages> first;
+  std::unique_ptr<guarded_pages> second;
+  std::unique_ptr<guarded_pages> third;
 };
 
 TEST_F(GuardPages, NothingOutsideTheInputsIsRead) {
@@ -41,9 +41,9 @@ TEST_F(GuardPages, NothingOutsideTheInputsIsRead) {
     for (const index_t stride : {1, -1, 2, 3}) {
       for (int ends = 0; ends < 8; ++ends) {  // Each array touches one guard or the other.
         const index_t span = strided_span(n, stride);
-        auto* bytes = first.value().place<std::uint8_t>(span, (ends & 1) != 0);
-        int* words = second.value().place<int>(n, (ends & 2) != 0);
-        int* out = third.value().place<int>(n, (ends & 4) != 0);
+        auto* bytes = first->place<std::uint8_t>(span, (ends & 1) != 0);
+        int* words = second->place<int>(n, (ends & 2) != 0);
+        int* out = third->place<int>(n, (ends & 4) != 0);
         std::fill_n(bytes, span, 2);
         std::iota(words, words + n, 0);
 
@@ -76,8 +76,8 @@ TEST_F(GuardPages, NothingOutsideABoxIsRead) {
 TEST_F(GuardPages, AMaskIteratorNeverTouchesARejectedElement) {
   constexpr index_t n = 1'000;
   for (const index_t accepted : {1, 3, 16, 17, 501}) {
-    int* data = first.value().place<int>(accepted, true);  // The rejected elements lie in the guard.
-    auto* flags = second.value().place<std::uint8_t>(n, false);
+    int* data = first->place<int>(accepted, true);  // The rejected elements lie in the guard.
+    auto* flags = second->place<std::uint8_t>(n, false);
     for (index_t i = 0; i < n; ++i) flags[i] = i < accepted ? 1 : 0;
     const auto masked = st::view(st::make_mask_iterator(data, flags), n);
     st::fill(device(), masked, 3);

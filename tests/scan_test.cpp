@@ -34,7 +34,7 @@ TEST_F(Scan, WidensBytesAtAnyLengthStrideAndAlignment) {
 }
 
 TEST_F(Scan, ReadsNothingOutsideItsInput) {
-  if (device_is_gpu()) GTEST_SKIP() << "the guard pages are the host's";
+  if (SEETHRU_DEFAULT_SYCL && device_is_gpu()) GTEST_SKIP() << "the guard pages are the host's";
   const guarded_pages pages(20'000);
   for (const index_t n : boundary_lengths(20'000)) {
     for (const bool at_end : {false, true}) {

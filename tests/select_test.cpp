@@ -122,7 +122,7 @@ TEST_F(Select, UniqueKeepsTheFirstOfEachRun) {
 }
 
 TEST_F(Select, UniqueReadsNothingOutsideItsInput) {
-  if (device_is_gpu()) GTEST_SKIP() << "the guard pages are the host's";
+  if (SEETHRU_DEFAULT_SYCL && device_is_gpu()) GTEST_SKIP() << "the guard pages are the host's";
   const guarded_pages pages(5'001 * sizeof(int));
   for (const index_t n : {10, 5'001}) {
     for (const bool at_end : {false, true}) {

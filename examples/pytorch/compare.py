@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds operators.cu, checks its operators against PyTorch, and times them beside eager mode and torch.compile."""
+"""Builds operators.cu, checks it against PyTorch, and times it beside eager mode and torch.compile."""
 
 import statistics
 import sys
@@ -71,7 +71,7 @@ def main() -> int:
     values = torch.rand(8192, 32768, dtype=torch.half, device="cuda")
     mask = torch.rand(8192, 32768, device="cuda") < 0.5
     mask[5] = False
-    cases = [
+    cases: list[tuple[str, Operator, tuple[Tensor, ...]]] = [
         ("cropped", prepare_images, (pixels[:, 64:960, 64:960], mean, scale)),
         ("rotated", prepare_images, (pixels.transpose(1, 2), mean, scale)),
         ("sliced", masked_row_mean, (values[:, 1:-6], mask[:, 1:-6])),

@@ -87,6 +87,23 @@ TEST_F(Faults, EightThreadsShareAnExecutor) {
   for (std::thread& thread : threads) thread.join();
 }
 
+TEST_F(Faults, ThreadsOnOneExecutorKeepTheirOwnSegments) {
+  const index_t calls = device_is_gpu() ? 500 : 3;
+  const auto ones = st::upload(device(), std::vector<float>(size(), 1));
+  std::vector<std::thread> threads(8);
+  for (int t = 0; t < 8; ++t) {
+    threads[t] = std::thread([&, middle = (t + 1) * static_cast<int>(size()) / 9] {
+      const auto offsets = st::upload(device(), {0, middle, static_cast<int>(size())});
+      st::buffer<float> sums(device(), 2 * calls);
+      for (index_t call = 0; call < calls; ++call)
+        st::reduce_into(device(), st::segments(ones, offsets), st::view(sums.data() + 2 * call, 2));
+      const auto length = [&](index_t k) { return k % 2 == 0 ? middle : size() - middle; };
+      EXPECT_TRUE(same(st::download(device(), sums), tabulate<float>(2 * calls, length)));
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
 struct differs {
   SEETHRU_FN bool operator()(std::uint32_t a, std::uint32_t b) const { return a != b; }
 };

@@ -35,7 +35,7 @@ class FromDlpack(unittest.TestCase):
             np.broadcast_to(whole[0, 0, 0], (5, 70)),
         ):
             with self.subTest(shape=array.shape, strides=array.strides):
-                parent = np.full(array.shape[::-1] + (2,), -1.0)
+                parent = np.full((*array.shape[::-1], 2), -1.0)
                 out = parent[..., 1].T
                 self.assertIsNone(call("widen", array, out))
                 np.testing.assert_array_equal(out, array)

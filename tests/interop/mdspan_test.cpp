@@ -21,6 +21,16 @@ namespace {
 using Mdspan = needs_device;
 using matrix = md::dextents<int, 2>;
 
+struct every_other {
+  using element_type = int;
+  using reference = int&;
+  using data_handle_type = int*;
+  using offset_policy = every_other;
+  SEETHRU_FN static int& access(int* first, std::size_t k) { return first[2 * k]; }
+  SEETHRU_FN static int* offset(int* first, std::size_t k) { return first + 2 * k; }
+};
+static_assert(!st::viewable<md::mdspan<int, matrix, md::layout_right, every_other>>);
+
 template <class Span>
 ints elements_of(const Span& span) {
   return st::download(device(), st::strided_view<const int, 2>(st::view(span)));

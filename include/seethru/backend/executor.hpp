@@ -46,6 +46,7 @@ inline constexpr index_t blocks_per_launch = index_t{1} << 22;
 struct gpu_limits {
   int processors = 1;
   int block_size = preferred_block_size;  ///< A power of two.
+  int narrowest_warp = 32;
   int shared_bytes = 0;
   int large_shared_bytes = 0;  ///< For a kernel that asks `blocks_at_once` first. Three such blocks may fit.
   std::size_t argument_bytes = 4096;

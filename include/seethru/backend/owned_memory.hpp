@@ -9,7 +9,7 @@
 
 namespace seethru::detail {
 
-class owned_memory {
+class owned_memory {  // NOLINT(*-special-member-functions): one assignment serves both
  public:
   owned_memory() = default;
   /// The last owner calls `release()`.
@@ -37,6 +37,7 @@ class owned_memory {
   }
 
   std::byte* get() const { return address_; }
+  bool is_shared() const { return __atomic_load_n(&owners_->count, __ATOMIC_ACQUIRE) > 1; }
   explicit operator bool() const { return address_ != nullptr; }
 
  private:
@@ -49,7 +50,7 @@ class owned_memory {
   struct releasing final : owners {
     Release release;
     explicit releasing(const Release& how) : release(how) {}
-    ~releasing() override { release(); }
+    ~releasing() override { release(); }  // NOLINT(*-exception-escape): a release reports no errors
   };
   // NOLINTEND(*-special-member-functions)
 

@@ -9,14 +9,18 @@
 
 namespace seethru::detail {
 
-/// Its accessor is a plain pointer's.
+/// Its accessor is the default one, or converts to that.
+template <class Span>
+inline constexpr bool has_plain_accessor = false;
+template <template <class...> class Span, class T, class Extents, class Layout, class Accessor>
+  requires requires { typename Span<T, Extents, Layout>::accessor_type; }
+inline constexpr bool has_plain_accessor<Span<T, Extents, Layout, Accessor>> =
+    std::is_convertible_v<Accessor, typename Span<T, Extents, Layout>::accessor_type>;
+
 template <class T>
-concept strided_mdspan = requires(const T& span) {
+concept strided_mdspan = requires {
   typename T::layout_type;
-  typename T::accessor_type;
-  requires T::is_always_strided();
-  requires std::is_same_v<typename T::data_handle_type, typename T::element_type*>;
-  requires std::is_same_v<typename T::reference, typename T::element_type&>;
+  requires T::is_always_strided() && has_plain_accessor<T>;
 };
 
 /// Asks the layout how it would place a small matrix.

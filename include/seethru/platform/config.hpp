@@ -80,7 +80,7 @@
 #define SEETHRU_NO_INLINE __attribute__((noinline))
 
 // For host code that plans a call. Unrolling and vectorising its short loops took half of a file's build
-// time.
+// time. Pass objects that may be empty by value: behind a reference g++ takes them for uninitialised.
 #if defined(__clang__) && SEETHRU_NVCC
 #define SEETHRU_PLANNING SEETHRU_NO_INLINE
 #elif defined(__clang__)

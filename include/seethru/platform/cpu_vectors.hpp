@@ -39,8 +39,8 @@ inline void transpose_square(char* to, index_t to_pitch, const char* from, index
                              std::index_sequence<Ks...> /*indices*/) {
   constexpr int side = sizeof...(Ks);
 #if SEETHRU_CPU_VECTORS
-  typedef Word
-      __attribute__((vector_size(16))) row;  // NOLINT(modernize-use-using): that would drop the attribute
+  // NOLINTNEXTLINE(modernize-use-using): that would drop the attribute
+  typedef Word __attribute__((vector_size(16))) row;
   const auto load = [&](index_t k) {
     row words;
     copy_bytes(&words, from + (k * from_pitch), sizeof(row));

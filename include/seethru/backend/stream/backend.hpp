@@ -125,7 +125,8 @@ class stream_backend {
     std::memcpy(host, mailbox.get(), bytes);
   }
 
-  /// This stream's own, or null. A graph gets none, as it may be replayed on any stream.
+  /// This stream's own, or null. A graph gets none, as it may be replayed on any stream; nor does a call
+  /// while another thread's has it, as their launches may interleave.
   SEETHRU_PLANNING owned_memory standing_workspace() const {
     std::uint64_t id = 0;
     if (Runtime::is_capturing(stream) || !Runtime::identify(stream, id)) return {};
@@ -133,7 +134,8 @@ class stream_backend {
     const thread_lock lock(device.is_locked);
     standing* unused = nullptr;
     for (standing& place : device.workspaces) {
-      if (place.memory && place.stream_id == id) return place.memory;
+      if (place.memory && place.stream_id == id)
+        return place.memory.is_shared() ? owned_memory() : place.memory;
       if (!place.memory && unused == nullptr) unused = &place;
     }
     if (unused == nullptr) return {};

@@ -38,6 +38,8 @@ class sycl_backend {
     limits_.block_size =
         static_cast<int>(std::bit_floor(std::min<std::size_t>(widest, preferred_block_size)));
     limits_.shared_bytes = static_cast<int>(std::min<std::size_t>(local_bytes, 48U << 10U));
+    for (const std::size_t width : device.get_info<sycl::info::device::sub_group_sizes>())
+      limits_.narrowest_warp = std::min(limits_.narrowest_warp, static_cast<int>(width));
     limits_.large_shared_bytes = limits_.shared_bytes;
     limits_.argument_bytes = device.get_info<sycl::info::device::max_parameter_size>();
     reaches_all_ = device.is_cpu() || device.has(sycl::aspect::usm_system_allocations);

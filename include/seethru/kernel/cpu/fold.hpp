@@ -15,6 +15,7 @@ namespace seethru::detail {
 inline constexpr int cpu_run = 64;
 inline constexpr int cpu_lanes = 32;
 inline constexpr int cpu_block = cpu_run * cpu_lanes;
+static_assert(cpu_block <= longest_run);
 
 /// The positions of a row's elements in their group.
 struct row_keys {
@@ -133,29 +134,52 @@ typename Operation::partial fold_block(const Operation& op, int count, const Ele
   }
 }
 
+/// The first place of `wanted`, or of a NaN. It must be there.
+template <class T, class Element>
+index_t first_place_of(const T wanted, int count, const Element& element) {
+  const auto is_wanted = [&](index_t k) {
+    const T value = detail::widened(element(k));
+    return static_cast<int>(value == wanted) | static_cast<int>(detail::is_nan(value));
+  };
+  index_t first = 0;
+  for (; first + cpu_run <= count; first += cpu_run) {
+    int found = 0;
+    for (int k = 0; k < cpu_run; ++k) found |= is_wanted(first + k);
+    if (found != 0) break;
+  }
+  while (first + 1 < count && is_wanted(first) == 0) ++first;
+  return first;
+}
+
 /// Finds the first block that has the extreme, and then the first place in it.
 template <class Operation, class Element>
 typename Operation::partial find_extreme(const Operation& op, int count, const Element& element,
                                          row_keys keys) {
   using compared = typename Operation::compared;
+  const typename Operation::of_values extreme{};
   total_of<Operation> best;
-  detail::for_blocks(count, cpu_block, [&](int first, int length) {
-    const typename Operation::of_values extreme{};
+  int length = count;
+  detail::for_blocks(count, cpu_block, [&](int first, int size) {
+    if (size == count && !std::is_reference_v<decltype(element(0))>)
+      return best.emplace({});  // no choice to make
     detail::append(op, best,
-                   {first, detail::fold_block(extreme, length, detail::elements_from(element, first), keys)});
+                   {first, detail::fold_block(extreme, size, detail::elements_from(element, first), keys)});
+    if ((*best).key == first) length = size;
   });
-  const auto is_best = [&, wanted = (*best).value](index_t k) {
-    const compared value = detail::widened(element(k));
-    return static_cast<int>(value == wanted) | static_cast<int>(detail::is_nan(value));
+  const auto block = detail::elements_from(element, (*best).key);
+  const auto found = [&](compared wanted, const auto& values) -> typename Operation::partial {
+    const index_t place = detail::first_place_of(wanted, length, values);
+    return {keys.from((*best).key + place).first, static_cast<compared>(values(place))};
   };
-  index_t first = (*best).key;
-  for (; first + cpu_run <= count; first += cpu_run) {
-    int found = 0;
-    for (int k = 0; k < cpu_run; ++k) found |= is_best(first + k);
-    if (found != 0) break;
+  if constexpr (std::is_reference_v<decltype(element(0))>) {
+    return found((*best).value, block);
+  } else {
+    // A compiler may round a function differently in each loop, so the search must not compute them again.
+    compared kept[cpu_block];
+    for (int k = 0; k < length; ++k) kept[k] = static_cast<compared>(block(k));
+    const auto values = [&](index_t k) -> const compared& { return kept[k]; };
+    return found(detail::fold_block(extreme, length, values, keys), values);
   }
-  while (first + 1 < count && is_best(first) == 0) ++first;
-  return {keys.from(first).first, static_cast<compared>(element(first))};
 }
 
 /// The partial of `cpu_run` to `cpu_chunk` elements. Those that are read twice are still in cache.

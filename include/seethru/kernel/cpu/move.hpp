@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <seethru/kernel/gpu/words.hpp>
+#include <seethru/kernel/words.hpp>
 #include <seethru/platform/cpu_vectors.hpp>
 #include <seethru/view/shape.hpp>
 
@@ -33,8 +33,10 @@ class element_mover {
         std::swap(from.down, from.along);
         std::swap(rows, columns);
       }
-      if (to.along == 1 && magnitude(from.down) == 1 && rows >= side && columns >= side)
-        return transpose(to, from, rows, columns);
+      if (to.along == 1 && magnitude(from.down) == 1 && rows >= side && columns >= side) {
+        transpose(to, from, rows, columns);
+        return;
+      }
     }
     for (int row = 0; row < rows; ++row)
       move_row(at(to, row, 0), to.along, at(from, row, 0), from.along, columns);

@@ -45,6 +45,29 @@ class cpu_results {
   std::vector<total_of<Operation>> totals_;
 };
 
+/// A part has so few runs that the error of a sum stays in bounds.
+template <int Operands>
+index_t strip_part_size(const reduction<Operands>& plan) {
+  return 32 * smaller(plan.members.extent[plan.members.rank - 1], cpu_run);
+}
+
+template <int Operands>
+index_t strip_parts(const reduction<Operands>& plan) {
+  const index_t parts = ceil_div(plan.members.size(), detail::strip_part_size(plan));
+  return parts <= 3 ? 1 : parts;
+}
+
+/// Gives each of `width` runs its element number `k`.
+template <class Operation, class Program, class Runs, class Row>
+inline void extend_strip(const Operation& op, const Program& program, Runs& runs, const Row row,
+                         const int width, const int k) {
+  if (k == 0) {
+    for (int lane = 0; lane < width; ++lane) runs.set(lane, op.start(detail::read(program, row.at(lane))));
+  } else {
+    for (int lane = 0; lane < width; ++lane) op.extend(runs[lane], detail::read(program, row.at(lane)), k);
+  }
+}
+
 template <class Program, class Operation, int Operands, class Output>
 void reduce_strips(const cpu_backend& cpu, const Program& program, const Operation& op,
                    const reduction<Operands>& plan, const Output& output, call_trace& trace) {
@@ -52,10 +75,8 @@ void reduce_strips(const cpu_backend& cpu, const Program& program, const Operati
   constexpr int key = key_operand<Operands>;
   constexpr int group = group_operand<Operands>;
   const index_t members = plan.members.size();
-  const index_t height = plan.members.extent[plan.members.rank - 1];
-  // So that a part has at most 128 runs.
-  const index_t part_size = 32 * smaller(height, cpu_run);
-  const index_t parts = members <= 3 * part_size ? 1 : ceil_div(members, part_size);
+  const index_t part_size = detail::strip_part_size(plan);
+  const index_t parts = detail::strip_parts(plan);
   const cpu_strips<Program, Operands> strips(plan, widest, static_cast<int>(ceil_div(cpu.threads(), parts)));
   strips.print(trace, plan);
   const index_t key_step = plan.members.operands[key].stride[plan.members.rank - 1];
@@ -70,14 +91,7 @@ void reduce_strips(const cpu_backend& cpu, const Program& program, const Operati
         strip_of<typename Operation::partial, widest> totals;
         for (index_t first = part * part_size; first < end; first = strips.run_end(first, end)) {
           strips.cover(strip, first, strips.run_end(first, end), [&](const auto row, const int k) {
-            const int width = strip.width;
-            if (k == 0) {
-              for (int lane = 0; lane < width; ++lane)
-                runs.set(lane, op.start(detail::read(program, row.at(lane))));
-            } else {
-              for (int lane = 0; lane < width; ++lane)
-                op.extend(runs[lane], detail::read(program, row.at(lane)), k);
-            }
+            detail::extend_strip(op, program, runs, row, strip.width, k);
           });
           const index_t first_key = strips.member(strip, first).of[key];
           for (int lane = 0; lane < strip.width; ++lane) {
@@ -136,7 +150,10 @@ void run_reduce(const cpu_backend& cpu, const Program& program, const Operation&
                 reduction<Operands>& plan, const Output& output, call_trace& trace) {
   if constexpr (MostAxes > 1 && !std::is_same_v<Output, constructed_at>) {
     if constexpr (suits_strips<Operation>) {
-      if (detail::wants_strips(plan)) return detail::reduce_strips(cpu, program, op, plan, output, trace);
+      // Parts need memory, which a small call should not.
+      const bool is_small = plan.groups.size() * plan.members.size() <= cpu_chunk;
+      if (detail::wants_strips(plan) && !(is_small && detail::strip_parts(plan) > 1))
+        return detail::reduce_strips(cpu, program, op, plan, output, trace);
     }
     if (detail::try_reduce_rows(cpu, program, op, plan, output, trace)) return;
   }

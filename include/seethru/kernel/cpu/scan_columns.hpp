@@ -11,8 +11,8 @@ namespace seethru::detail {
 template <class Operation, int Width>
 class strip_cascade {
   using strip_type = strip_of<typename Operation::partial, Width>;
-  static constexpr int levels = 3;
-  static constexpr int fan_in = 128;
+  static constexpr int levels = 5;
+  static constexpr int fan_in = 64;
 
  public:
   /// Gives `total` all that has been added, `next` included.

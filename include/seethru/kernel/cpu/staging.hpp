@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <seethru/kernel/cpu/move.hpp>
-#include <seethru/kernel/gpu/packing.hpp>
+#include <seethru/kernel/packing.hpp>
 #include <seethru/plan/walk.hpp>
 #include <seethru/platform/trace.hpp>
 

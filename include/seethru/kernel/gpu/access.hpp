@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <seethru/kernel/gpu/packing.hpp>
+#include <seethru/kernel/packing.hpp>
 #include <seethru/plan/layout.hpp>
 #include <seethru/platform/trace.hpp>
 

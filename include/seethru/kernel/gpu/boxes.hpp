@@ -7,7 +7,7 @@
 
 #include <seethru/backend/executor.hpp>
 #include <seethru/kernel/gpu/move_box.hpp>
-#include <seethru/kernel/gpu/packing.hpp>
+#include <seethru/kernel/packing.hpp>
 #include <seethru/platform/trace.hpp>
 
 namespace seethru::detail {

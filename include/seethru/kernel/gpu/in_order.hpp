@@ -116,7 +116,8 @@ template <class Pass>
 shared_layout<Pass> plan_ordered_tiles(const gpu_limits& limits, index_t items) {
   constexpr int shortest = 1024;
   const index_t fills_device = items / (3 * index_t{limits.processors});
-  const index_t wanted = clamped(fills_device, (16 << 10) / larger(Pass::bytes, 1), Pass::longest_tile);
+  const index_t wanted =
+      clamped(fills_device, (16 << 10) / larger(Pass::bytes, 1), Pass::longest_tile(limits.narrowest_warp));
   // Sizes that give each warp as much.
   const auto up_to = [](index_t most) {
     const int unit = most < 8 * shortest ? shortest : 4 * shortest;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <seethru/kernel/gpu/words.hpp>
+#include <seethru/kernel/words.hpp>
 #include <seethru/plan/box_runs.hpp>
 
 namespace seethru::detail {

@@ -139,7 +139,7 @@ struct reduce_kernel {
 
 template <int MostAxes, class Backend, class Program, class Operation, int Operands, class Output>
   requires Backend::is_gpu
-SEETHRU_PLANNING void run_reduce(const Backend& gpu, const Program& program, const Operation& op,
+SEETHRU_PLANNING void run_reduce(const Backend& gpu, const Program& program, const Operation op,
                                  const reduction<Operands>& work, const Output& output, call_trace& trace) {
   static_assert(!owns_resources<typename Operation::partial>,
                 "seethru: on a GPU a reduction's values must be copyable as bytes");

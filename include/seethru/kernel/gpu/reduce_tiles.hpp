@@ -112,8 +112,8 @@ struct reduce_tiles_kernel {
                                                        int length) const {
     const tile_position<operands + 1> first(block.shared(), start);
     auto run = op.start(detail::read(program, first));
-    first.after(tiled.steps.times[0]).along(tiled.steps, 1, length, [&](const auto& position, int k) {
-      op.extend(run, detail::read(program, position), k);
+    first.after(tiled.steps.times[0]).along(tiled.steps, 1, length, [&](const auto& later, int k) {
+      op.extend(run, detail::read(program, later), k);
     });
     return op.close(run, start.of[key], tiled.items.loop.step.of[key]);
   }

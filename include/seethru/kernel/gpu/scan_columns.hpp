@@ -110,8 +110,8 @@ struct column_kernel {
 /// Returns false, having done nothing, unless the groups are columns.
 template <class Backend, class Program, class Operation, class Form, int Operands>
   requires Backend::is_gpu
-SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& program, const Operation& op,
-                                       const Form& form, const reduction<Operands>& plan, call_trace& trace) {
+SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& program, const Operation op,
+                                       const Form form, const reduction<Operands>& plan, call_trace& trace) {
   using kernel_type = column_kernel<Program, Operation, Form, Operands>;
   using total_type = total_of<Operation>;
   const gpu_limits limits = gpu.limits();

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <seethru/kernel/gpu/packing.hpp>
-#include <seethru/kernel/gpu/words.hpp>
+#include <seethru/kernel/packing.hpp>
+#include <seethru/kernel/words.hpp>
 
 namespace seethru::detail {
 

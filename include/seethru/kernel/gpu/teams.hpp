@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include <seethru/backend/scratch.hpp>
-#include <seethru/kernel/gpu/words.hpp>
+#include <seethru/kernel/words.hpp>
 #include <seethru/reducer/totals.hpp>
 #include <seethru/view/shape.hpp>
 

@@ -25,7 +25,7 @@ struct ordered_pass {
   static constexpr int held_bytes = Work::held_bytes;
   static constexpr int staging_bytes = Work::staging_bytes;
   static constexpr bool has_heads = Marks::has_heads;
-  static constexpr int longest_tile = (192 << 10) / static_cast<int>(larger(bytes, 1));
+  static constexpr int longest_tile(int /*lanes*/) { return (192 << 10) / larger(bytes, 1); }
   static constexpr int cuts_per_tile = 1;
 
   struct tile_state {

@@ -19,7 +19,7 @@ struct segment_pass {
   static constexpr int held_bytes = 0;
   static constexpr bool has_heads = false;
   /// Long, to spread the cost of a stretch's ends, but not so long that rounding errors pass their bound.
-  static constexpr int longest_tile = (320 << 10) / static_cast<int>(larger(bytes, 4));
+  static constexpr int longest_tile(int lanes) { return (10 << 10) * lanes / larger(bytes, 4); }
   static constexpr int cuts_per_tile = stretches_per_tile;
   static constexpr int totals_bytes = staged_bytes<Reader, partial>;
   /// A round's running totals, and two words a thread for its heads.

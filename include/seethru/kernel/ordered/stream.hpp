@@ -12,8 +12,8 @@
 
 #include <cstdint>
 
-#include <seethru/kernel/gpu/packing.hpp>
 #include <seethru/kernel/ordered/tile.hpp>
+#include <seethru/kernel/packing.hpp>
 #include <seethru/plan/walk.hpp>
 
 namespace seethru::detail {

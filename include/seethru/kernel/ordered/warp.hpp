@@ -2,7 +2,7 @@
 #pragma once
 
 #include <seethru/backend/cpu/block.hpp>
-#include <seethru/kernel/gpu/words.hpp>
+#include <seethru/kernel/words.hpp>
 
 namespace seethru::detail {
 
