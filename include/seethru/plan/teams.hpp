@@ -10,17 +10,17 @@
 namespace seethru::detail {
 
 /// Cuts rounds of work into parts. Joining totals idles a block for microseconds, so parts are few and long;
-/// but processors differ in speed, so the last third goes in short ones, which let them end together.
+/// but processors differ in speed, so the last quarter goes in short ones, which let them end together.
 class part_plan {
  public:
   /// There are `sets` such jobs, and `blocks` parts can run at a time.
   SEETHRU_PLANNING part_plan(index_t rounds, index_t blocks, index_t sets) {
     constexpr index_t most_rounds = 256;  // bounds a floating-point sum's error
     const index_t at_once = larger(blocks / sets, 1);
-    const index_t early = sets < 8 * blocks && rounds >= 16 * at_once ? rounds * 2 / 3 : rounds;
+    const index_t early = sets < 8 * blocks && rounds >= 16 * at_once ? rounds * 3 / 4 : rounds;
     const index_t waves = ceil_div(early, at_once * most_rounds);
     const index_t long_rounds = rounds <= 2 ? rounds : ceil_div(early, at_once * waves);
-    const index_t short_rounds = larger(long_rounds / 6, 1);
+    const index_t short_rounds = larger(long_rounds / 8, 1);
     const index_t long_parts = ceil_div(early, long_rounds);
     const index_t parts = long_parts + ceil_div(larger(rounds - (long_parts * long_rounds), 0), short_rounds);
     require(parts <= INT32_MAX / 2, "reduce: a group is too large", ": it needs ", parts, " blocks");

@@ -50,11 +50,17 @@ SEETHRU_DEVICE void fold_team(const Block& block, const Operation& op, total_of<
   const auto slot = [&](int of_warp) {
     return reinterpret_cast<bytes*>(block.shared()) + (of_warp % warp_slots);
   };
-  for (int first = 0; first < block.size() / warp_size; first += warp_slots) {
+  const int warps = block.size() / warp_size;
+  const bool lanes_can_join = warps <= warp_slots && warps <= warp_size;
+  for (int first = 0; first < warps; first += warp_slots) {
     block.barrier();
     if (leads_warp && first <= warp && warp < first + warp_slots) *slot(warp) = bytes::of(total);
     block.barrier();
-    if (!leads_team) continue;
+    if (lanes_can_join && (block.thread() & (team - 1)) < warp_size) {
+      total = detail::total_from<Operation>(*slot((warp + (block.thread() % warp_size)) % warps));
+      detail::fold_lanes(block, op, total, team / warp_size);
+    }
+    if (lanes_can_join || !leads_team) continue;
     SEETHRU_NO_UNROLL
     for (int other = warp + 1 > first ? warp + 1 : first;
          other < warp + (team / warp_size) && other < first + warp_slots; ++other) {
