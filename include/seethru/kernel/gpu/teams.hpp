@@ -60,12 +60,10 @@ SEETHRU_DEVICE void fold_team(const Block& block, const Operation& op, total_of<
       total = detail::total_from<Operation>(*slot((warp + (block.thread() % warp_size)) % warps));
       detail::fold_lanes(block, op, total, team / warp_size);
     }
-    if (lanes_can_join || !leads_team) continue;
+    const int end = leads_team && !lanes_can_join ? warp + (team / warp_size) : 0;
     SEETHRU_NO_UNROLL
-    for (int other = warp + 1 > first ? warp + 1 : first;
-         other < warp + (team / warp_size) && other < first + warp_slots; ++other) {
+    for (int other = warp + 1 > first ? warp + 1 : first; other < end && other < first + warp_slots; ++other)
       detail::append(op, total, detail::total_from<Operation>(*slot(other)));
-    }
   }
 }
 
