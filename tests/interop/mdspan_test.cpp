@@ -16,10 +16,6 @@ using std::array;
 #include "../support/device.hpp"
 
 namespace tests {
-namespace {
-
-using Mdspan = needs_device;
-using matrix = md::dextents<int, 2>;
 
 struct every_other {
   using element_type = int;
@@ -29,6 +25,12 @@ struct every_other {
   SEETHRU_FN static int& access(int* first, std::size_t k) { return first[2 * k]; }
   SEETHRU_FN static int* offset(int* first, std::size_t k) { return first + 2 * k; }
 };
+
+namespace {
+
+using Mdspan = needs_device;
+using matrix = md::dextents<int, 2>;
+
 static_assert(!st::viewable<md::mdspan<int, matrix, md::layout_right, every_other>>);
 
 template <class Span>
