@@ -55,14 +55,14 @@ launcher copying(In in, T* out, index_t n) {
 }
 
 struct times {
-  int factor;
-  BENCH_FN int operator()(int i) const { return i * factor; }
+  unsigned factor;
+  BENCH_FN unsigned operator()(unsigned i) const { return i * factor; }
 };
 
 template <class In>
 launcher summing_rows(In in, float* sums, index_t rows, index_t width) {
-  const auto starts =
-      thrust::make_transform_iterator(thrust::counting_iterator<int>(0), times{static_cast<int>(width)});
+  const auto starts = thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0),
+                                                      times{static_cast<unsigned>(width)});
   return with_scratch([=](void* scratch, std::size_t& bytes) {
     return cub::DeviceSegmentedReduce::Sum(scratch, bytes, in, sums, rows, starts, starts + 1,
                                            device::queue());

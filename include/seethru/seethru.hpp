@@ -2,6 +2,10 @@
 #pragma once
 
 // IWYU pragma: begin_exports
+// nvcc 12 hides the types of unnamed namespaces, and g++ then warns of each lambda that captures one.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
+
 #include <seethru/algorithm/copy.hpp>
 #include <seethru/algorithm/histogram.hpp>
 #include <seethru/algorithm/reduce.hpp>
@@ -17,3 +21,5 @@
 #include <seethru/reducer/extremes.hpp>
 #include <seethru/views.hpp>
 // IWYU pragma: end_exports
+
+#pragma GCC diagnostic pop
