@@ -14,6 +14,13 @@
 #include <sycl/sycl.hpp>
 #endif
 
+// Except on x86, g++ 12 defines the limits of `_Float16` but keeps the type to C.
+#if defined(__FLT16_MAX__) && (defined(__clang__) || defined(__x86_64__) || __GNUC__ >= 13)
+#define SEETHRU_HAS_FLOAT16 1
+#else
+#define SEETHRU_HAS_FLOAT16 0
+#endif
+
 // Declared only: their headers take seconds to compile, and whoever has such data has included them.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 struct __half;
@@ -32,7 +39,7 @@ namespace seethru {
 using half = __half;
 #elif SEETHRU_HAS_SYCL
 using half = sycl::half;
-#elif defined(__FLT16_MAX__)
+#elif SEETHRU_HAS_FLOAT16
 using half = _Float16;
 #endif
 
@@ -53,7 +60,7 @@ concept half_precision = brain_float<T> || std::same_as<T, __half>
 #if SEETHRU_HAS_SYCL
                          || std::same_as<T, sycl::half>
 #endif
-#if defined(__FLT16_MAX__) && !SEETHRU_NVCC
+#if SEETHRU_HAS_FLOAT16 && !SEETHRU_NVCC
                          || std::same_as<T, _Float16>
 #endif
     ;
@@ -69,8 +76,7 @@ using working_t = std::conditional_t<half_precision<T>, float, T>;
 /// Halves in memory, on a CPU whose compiler would convert them one at a time.
 template <class Reference>
 inline constexpr bool widens_by_bits = false;
-#if defined(__FLT16_MAX__) && !SEETHRU_NVCC && defined(__x86_64__) && !defined(__AVX512FP16__) && \
-    !(defined(__clang__) && defined(__F16C__))
+#if SEETHRU_HAS_FLOAT16 && !SEETHRU_NVCC && defined(__x86_64__) && !(defined(__clang__) && defined(__F16C__))
 template <>
 inline constexpr bool widens_by_bits<const _Float16&> = true;
 #endif
