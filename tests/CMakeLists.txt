@@ -46,8 +46,11 @@ endif()
 add_test_program(iterator_tests iterators ${iterator_sources})
 add_test_program(kernel_tests kernels ${kernel_sources})
 add_test_program(ordered_tests kernels ${ordered_sources})
-add_test_program(contract_tests contract contract/differential_copy_test.cpp contract/differential_group_test.cpp
-                 contract/fault_test.cpp contract/scale_test.cpp)
+option(SEETHRU_CONTRACT_TESTS "Build the tests of random cases, faults and scale, which compile slowest" ON)
+if(SEETHRU_CONTRACT_TESTS)
+  add_test_program(contract_tests contract contract/differential_copy_test.cpp contract/differential_group_test.cpp
+                   contract/fault_test.cpp contract/scale_test.cpp)
+endif()
 add_test_program(unchecked_tests unchecked unchecked_test.cpp)
 add_test_program(sample_tests sample sample_test.cpp)
 
