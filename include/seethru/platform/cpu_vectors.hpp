@@ -70,6 +70,12 @@ inline void transpose_square(char* to, index_t to_pitch, const char* from, index
 /// For a short loop, where a vectoriser's tests would cost more than they save.
 inline void keep_loop_scalar() { asm volatile(""); }
 
+/// Into the second-level cache. Without the `asm`, g++ drops calls of a function that only prefetches.
+inline void prefetch_far(const char* address) {
+  __builtin_prefetch(address, 0, 2);
+  asm volatile("");
+}
+
 }  // namespace seethru::detail
 
 #undef SEETHRU_CPU_VECTORS

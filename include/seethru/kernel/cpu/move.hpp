@@ -76,8 +76,7 @@ class element_mover {
       const char* source = at(from, 0, column);
       // Runs are too short for the processor to foresee.
       for (index_t later = column + ahead; later < smaller(column + ahead + side, columns); ++later) {
-        for (int byte = 0; byte < (rows * Size) + 63; byte += 64)
-          __builtin_prefetch(at(from, 0, later) + byte, 0, 2);
+        for (int byte = 0; byte < (rows * Size) + 63; byte += 64) prefetch_far(at(from, 0, later) + byte);
       }
       for (int next_row = 0; next_row < rows; next_row += side) {
         const index_t row = smaller(next_row, rows - side);

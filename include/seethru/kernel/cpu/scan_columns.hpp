@@ -39,8 +39,8 @@ class strip_cascade {
 /// it, and `above` that of all earlier runs, unless there are none.
 template <bool Starts, bool HasAbove, class Program, class Operation, class Form, class Row, class Strip>
 void scan_across(const Program& __restrict program, const Operation& op, const Form& form, const Row row,
-                 const int width, Strip& __restrict running, const Strip& __restrict above) {
-  for (int lane = 0; lane < width; ++lane) {
+                 const int first, const int end, Strip& __restrict running, const Strip& __restrict above) {
+  for (int lane = first; lane < end; ++lane) {
     total_of<Operation> before;
     if (HasAbove) before.emplace(above[lane]);
     if (!Starts) detail::append(op, before, running[lane]);
@@ -70,7 +70,11 @@ bool try_scan_columns(const cpu_backend& cpu, const Program& program, const Oper
       if (first > 0) earlier.add(op, running, strip.width, above);
       strips.cover(strip, first, strips.run_end(first, members), [&](const auto& row, int k) {
         const auto scan = [&]<bool Starts, bool HasAbove>() {
-          detail::scan_across<Starts, HasAbove>(program, op, form, row, strip.width, running, above);
+          // Asking for the next row piece by piece keeps memory busy, and all at once does not.
+          detail::for_blocks(strip.width, 128, [&](int lane, int count) {
+            if (strip.width < plan.groups.size()) strips.staging().prefetch_below(row, lane, count);
+            detail::scan_across<Starts, HasAbove>(program, op, form, row, lane, lane + count, running, above);
+          });
         };
         if (first == 0)
           return k == 0 ? scan.template operator()<true, false>() : scan.template operator()<false, false>();

@@ -116,11 +116,13 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   /// Asks for what follows a row, so that memory need not stand idle while the row is worked on.
   template <class Row>
   void prefetch_after(const Row& row, int length) const {
-    const auto ask = [&](int i, int size) {
-      for (int byte = 0; byte < length * size && along_.of[i] == 1; byte += 64)
-        __builtin_prefetch(row.start[i] + 2048 + byte, 0, 2);
-    };
-    ((may_be_buffered<Operands> ? ask(Operands::index, size_of<Operands>) : void()), ...);
+    (ask_for<Operands>(row, 2048, length), ...);
+  }
+
+  /// Asks for `length` elements of the next row, from `first` on.
+  template <class Row>
+  void prefetch_below(const Row& row, int first, int length) const {
+    (ask_for<Operands>(row, (down_.of[Operands::index] + first) * size_of<Operands>, length), ...);
   }
 
   /// Returns the bytes in the largest element.
@@ -163,6 +165,17 @@ class cpu_staging<leaf_list<Operands...>, Count> {
                                        rows,
                                        columns});
     (take_back<Operands>(first, rows, columns, places[Operands::index]), ...);
+  }
+
+  /// `length` elements, from `distance` bytes past a row's start.
+  template <class Operand, class Row>
+  void ask_for([[maybe_unused]] const Row& row, [[maybe_unused]] index_t distance,
+               [[maybe_unused]] int length) const {
+    if constexpr (may_be_buffered<Operand>) {
+      if (along_.of[Operand::index] != 1) return;
+      for (int byte = 0; byte < length * size_of<Operand>; byte += 64)
+        prefetch_far(row.start[Operand::index] + distance + byte);
+    }
   }
 
   /// The processor does not foresee short rows that lie far apart.

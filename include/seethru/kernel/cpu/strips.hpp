@@ -64,6 +64,7 @@ class cpu_strips {
   index_t count() const { return count_; }
   index_t width() const { return width_; }
   const offsets<Operands>& across() const { return across_; }
+  const auto& staging() const { return staging_; }
 
   strip operator[](index_t number) const {
     const index_t column = number % in_a_plane_ * width_;
