@@ -17,7 +17,7 @@ using std::array;
 
 namespace tests {
 
-struct every_other {
+struct every_other {  // NOLINT(misc-use-internal-linkage): nvcc would warn of its unused members
   using element_type = int;
   using reference = int&;
   using data_handle_type = int*;

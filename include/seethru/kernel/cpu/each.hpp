@@ -1,8 +1,6 @@
 // Runs a program once at every position, on the CPU.
 #pragma once
 
-#include <type_traits>
-
 #include <seethru/backend/cpu/executor.hpp>
 #include <seethru/kernel/cpu/panels.hpp>
 
@@ -11,10 +9,7 @@ namespace seethru::detail {
 /// The compiler is told that no store changes the program or the row.
 template <class Program, class Row>
 void run_row(const Program& __restrict program, const Row row, const int length) {
-  // In a local copy, the addresses under a mask are known before the loop, which can then be vectorised.
-  constexpr bool is_cheap = std::is_trivially_copy_constructible_v<Program> && sizeof(Program) <= 128;
-  const std::conditional_t<is_cheap, Program, const Program&> own = program;
-  for (int k = 0; k < length; ++k) own.at(row.at(k));
+  for (int k = 0; k < length; ++k) program.at(row.at(k));
 }
 
 template <int MostAxes, class Program, int Operands>

@@ -25,7 +25,7 @@ template <int Operands, bool Neighbours>
 struct cpu_row {
   offsets<Operands> first;
   offsets<Operands> step;
-  char* start[Operands];  ///< Of each array that may be buffered.
+  char* start[Operands];  ///< Of each array. A loop that had to load one under a mask would stay scalar.
 
   struct position {
     const cpu_row& row;
@@ -34,11 +34,11 @@ struct cpu_row {
     template <class Operand>
     SEETHRU_INLINE typename Operand::reference element(const Operand& leaf) const {
       constexpr int i = Operand::index;
-      if constexpr (may_be_buffered<Operand>) {
-        return reinterpret_cast<decltype(leaf.origin.address)>(row.start[i])[k];
+      if constexpr (is_memory<typename Operand::origin_type>) {
+        const index_t place = Neighbours || may_be_buffered<Operand> ? k : k * row.step.of[i];
+        return reinterpret_cast<decltype(leaf.origin.address)>(row.start[i])[place];
       } else {
-        constexpr bool is_unit = Neighbours && is_memory<typename Operand::origin_type>;
-        return leaf.origin.at(row.first.of[i] + (is_unit ? k : k * row.step.of[i]));
+        return leaf.origin.at(row.first.of[i] + (k * row.step.of[i]));
       }
     }
   };
@@ -204,7 +204,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
         element_mover<size_of<Operand>>::move(copy, home, home.down == 0 ? 1 : rows, columns);
       return copy;
     } else {
-      return {};
+      return stays_in_place<Operand> ? in_memory<Operand>(first) : panel_place{};
     }
   }
 
