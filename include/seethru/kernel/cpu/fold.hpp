@@ -176,6 +176,7 @@ typename Operation::partial find_extreme(const Operation& op, int count, const E
   } else {
     // A compiler may round a function differently in each loop, so the search must not compute them again.
     compared kept[cpu_block];
+    if (length < cpu_run) __builtin_unreachable();  // else g++ warns that `kept` may be unset
     for (int k = 0; k < length; ++k) kept[k] = static_cast<compared>(block(k));
     const auto values = [&](index_t k) -> const compared& { return kept[k]; };
     return found(detail::fold_block(extreme, length, values, keys), values);

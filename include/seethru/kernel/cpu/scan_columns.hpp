@@ -72,7 +72,7 @@ bool try_scan_columns(const cpu_backend& cpu, const Program& program, const Oper
         const auto scan = [&]<bool Starts, bool HasAbove>() {
           // Asking for the next row piece by piece keeps memory busy, and all at once does not.
           detail::for_blocks(strip.width, 128, [&](int lane, int count) {
-            if (strip.width < plan.groups.size()) strips.staging().prefetch_below(row, lane, count);
+            strips.prefetch_below(row, lane, count);
             detail::scan_across<Starts, HasAbove>(program, op, form, row, lane, lane + count, running, above);
           });
         };

@@ -64,7 +64,6 @@ class cpu_strips {
   index_t count() const { return count_; }
   index_t width() const { return width_; }
   const offsets<Operands>& across() const { return across_; }
-  const auto& staging() const { return staging_; }
 
   strip operator[](index_t number) const {
     const index_t column = number % in_a_plane_ * width_;
@@ -91,6 +90,12 @@ class cpu_strips {
                      groups.width,
                      [&](const auto& row, int number) { visit(row, static_cast<int>(done) + number); });
     }
+  }
+
+  /// The processor foresees a lone strip's rows by itself.
+  template <class Row>
+  void prefetch_below(const Row& row, int first, int length) const {
+    if (count_ > 1) staging_.prefetch_below(row, first, length);
   }
 
   void print(call_trace& trace, const reduction<Operands>& plan) const {
