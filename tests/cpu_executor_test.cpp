@@ -40,6 +40,26 @@ TEST(CpuExecutor, ArgmaxSurvivesAFunctionThatRoundsDifferentlyEachTime) {
   }
 }
 
+// Rows of floats take a different loop for each range of lengths.
+TEST(CpuExecutor, SumsRowsOfEveryLengthAndTheirGathers) {
+  constexpr index_t rows = 5;
+  constexpr index_t longest = 1'100;
+  const st::cpu_executor executor;
+  const auto values = random_values<float>(rows * longest, 1, 1'000);
+  const auto places = random_values<int>(rows * longest, 0, rows * longest - 1);
+  for (index_t length = 1; length <= longest; ++length) {
+    std::vector<float> sums(rows);
+    std::vector<float> expected(rows);
+    for (index_t i = 0; i < rows * length; ++i) expected[i / length] += values[i];
+    st::reduce_into(executor, st::along(st::view(values.data(), rows, length), 1), sums);
+    ASSERT_EQ(sums, expected) << length;
+
+    float gathered = 0;
+    for (index_t i = 0; i < length; ++i) gathered += values[places[i]];
+    ASSERT_EQ(st::reduce(executor, st::gather(values, st::view(places.data(), length))), gathered) << length;
+  }
+}
+
 TEST(CpuExecutor, ReadsEveryHalf) {
   for (unsigned bits = 0; bits < 65'536; ++bits) {
     const std::vector halves(64, std::bit_cast<st::half>(static_cast<std::uint16_t>(bits)));

@@ -60,7 +60,13 @@ struct extreme_reducer : reducer_base {
   struct join {
     template <class T>
     SEETHRU_INLINE T operator()(const T& a, const T& b) const {
-      return detail::beats<Max, Site>(b, a) ? b : a;
+      if constexpr (std::floating_point<T> && !SEETHRU_DEVICE_PASS) {
+        // In this form a CPU needs no branch on which is the greater.
+        const T extreme = (Max ? b > a : b < a) ? b : a;
+        return detail::is_nan(b) ? b : extreme;
+      } else {
+        return detail::beats<Max, Site>(b, a) ? b : a;
+      }
     }
   };
 

@@ -1,138 +1,14 @@
-// Folds a row on the CPU, in lanes that a compiler can keep in vector registers without regrouping anything.
+// Folds a row on the CPU, in the way that suits its length, its program and the reducer.
 #pragma once
 
-#include <cstdint>
 #include <type_traits>
 
-#include <seethru/platform/cpu_vectors.hpp>
+#include <seethru/kernel/cpu/lanes.hpp>
 #include <seethru/reducer/extremes.hpp>
 #include <seethru/reducer/totals.hpp>
-#include <seethru/view/shape.hpp>
+#include <seethru/source/kinds.hpp>
 
 namespace seethru::detail {
-
-/// The most elements that are folded into one value before it joins others, which bounds a sum's error.
-inline constexpr int cpu_run = 64;
-inline constexpr int cpu_lanes = 32;
-inline constexpr int cpu_block = cpu_run * cpu_lanes;
-static_assert(cpu_block <= longest_run);
-
-/// The positions of a row's elements in their group.
-struct row_keys {
-  index_t first;
-  index_t step;
-
-  row_keys from(index_t k) const { return {first + (k * step), step}; }
-};
-
-template <class T>
-concept fits_a_lane = std::is_trivial_v<T> && std::is_copy_assignable_v<T> && sizeof(T) <= 16;
-
-/// `element(k)` from `first` on.
-template <class Element>
-auto elements_from(const Element& element, index_t first) {
-  return [&element, first](index_t k) -> decltype(auto) { return element(first + k); };
-}
-
-/// Calls `visit(first, length)` for blocks of `count` elements. None is shorter than `cpu_run`.
-template <class Visit>
-void for_blocks(int count, int longest, const Visit& visit) {
-  for (int first = 0; first < count;) {
-    const int left = count - first;
-    const int length = left <= longest ? left : static_cast<int>(smaller(longest, left - cpu_run));
-    visit(first, length);
-    first += length;
-  }
-}
-
-/// `count` is at least `Lanes`.
-template <int Lanes, class Operation, class Element>
-typename Operation::partial fold_in_lanes(const Operation& op, int count, const Element& element) {
-  typename Operation::run runs[Lanes];
-  for (int lane = 0; lane < Lanes; ++lane) runs[lane] = op.start(element(lane));
-  index_t first = Lanes;
-  for (; first + Lanes <= count; first += Lanes) {
-    for (int lane = 0; lane < Lanes; ++lane) op.extend(runs[lane], element(first + lane), 0);
-  }
-  typename Operation::partial totals[Lanes];
-  for (int lane = 0; lane < Lanes; ++lane) totals[lane] = op.close(runs[lane], 0, 0);
-  for (int lane = 0; lane < Lanes / 2; ++lane)
-    totals[lane] = op.combine(totals[lane], totals[lane + (Lanes / 2)]);
-  for (int lane = 0; lane < Lanes / 4; ++lane)
-    totals[lane] = op.combine(totals[lane], totals[lane + (Lanes / 4)]);
-  for (int lane = 1; lane < Lanes / 4; ++lane) totals[0] = op.combine(totals[0], totals[lane]);
-  if (first == count) return totals[0];
-  return op.combine(totals[0], detail::fold_run(op, count - static_cast<int>(first),
-                                                detail::elements_from(element, first), 0, 0));
-}
-
-/// Adds flags in lanes of a byte, and bytes in lanes of two.
-template <class Value, class Element>
-int add_bytes(int count, const Element& element) {
-  using lane_type = std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, std::int16_t>;
-  constexpr int lanes = 64;
-  lane_type sums[lanes] = {};
-  index_t first = 0;
-  for (; first + lanes <= count; first += lanes) {
-    for (int lane = 0; lane < lanes; ++lane)
-      sums[lane] = static_cast<lane_type>(sums[lane] + static_cast<lane_type>(element(first + lane)));
-  }
-  int total = 0;
-  for (const lane_type sum : sums) total += sum;
-  for (; first < count; ++first) total += static_cast<int>(element(first));
-  return total;
-}
-
-/// Four runs of `element(part, k)` side by side, whose instructions need not wait for each other.
-template <class Operation, class Element>
-array<typename Operation::run, 4> run_four(const Operation& op, int count, const Element& element) {
-  array<typename Operation::run, 4> runs{
-      {op.start(element(0, 0)), op.start(element(1, 0)), op.start(element(2, 0)), op.start(element(3, 0))}};
-  for (int k = 1; k < count; ++k) {
-    keep_loop_scalar();
-    op.extend(runs[0], element(0, k), k);
-    op.extend(runs[1], element(1, k), k);
-    op.extend(runs[2], element(2, k), k);
-    op.extend(runs[3], element(3, k), k);
-  }
-  return runs;
-}
-
-/// Keeps order.
-template <class Operation, class Element>
-typename Operation::partial fold_in_quarters(const Operation& op, int count, const Element& element,
-                                             row_keys keys) {
-  const int quarter = count / 4;
-  auto runs = detail::run_four(
-      op, quarter, [&](index_t part, index_t k) -> decltype(auto) { return element((part * quarter) + k); });
-  for (int k = 4 * quarter; k < count; ++k) op.extend(runs[3], element(k), k - (3 * quarter));
-  const auto closed = [&](int part) {
-    return op.close(runs[part], keys.from(part * quarter).first, keys.step);
-  };
-  return op.combine(op.combine(closed(0), closed(1)), op.combine(closed(2), closed(3)));
-}
-
-template <class Operation>
-inline constexpr bool suits_lanes =
-    Operation::commutes && !Operation::keyed && fits_a_lane<typename Operation::run> &&
-    fits_a_lane<typename Operation::partial>;
-
-template <class Operation, class Element>
-typename Operation::partial fold_block(const Operation& op, int count, const Element& element,
-                                       row_keys keys) {
-  using value = std::remove_cvref_t<decltype(element(0))>;
-  if constexpr (!suits_lanes<Operation>) {
-    return detail::fold_in_quarters(op, count, element, keys);
-  } else if constexpr (std::is_integral_v<value> && sizeof(value) == 1 && requires { Operation::adds; }) {
-    return op.close(detail::add_bytes<value>(count, element), 0, 0);
-  } else if constexpr (widens_by_bits<decltype(element(0))> &&
-                       std::is_same_v<typename Operation::run, float>) {
-    return detail::fold_in_lanes<cpu_lanes>(op, count,
-                                            [&](index_t k) { return detail::widened(element(k)); });
-  } else {
-    return detail::fold_in_lanes<cpu_lanes>(op, count, element);
-  }
-}
 
 /// The first place of `wanted`, or of a NaN. It must be there.
 template <class T, class Element>
@@ -209,26 +85,46 @@ typename Operation::partial fold_many(const Operation& op, int count, const Elem
   }
 }
 
+/// Sums of floats from memory: each addition takes several cycles, and there is no function to vectorise.
+template <class Operation, class Program>
+concept suits_few_lanes = std::is_floating_point_v<typename Operation::run> && Operation::adds && !requires {
+  typename Operation::inner;
+} && std::is_same_v<read_t<Program>, const typename Operation::run&>;
+
+/// On many processors, gather instructions are slower than single loads.
+template <class Program>
+inline constexpr bool is_gather = false;
+template <class... Parts>
+inline constexpr bool is_gather<node<gather_kind, Parts...>> = true;
+
 /// The partial of `program`'s elements, from `first` on in a row.
 template <class Operation, class Program, class Row>
 SEETHRU_NO_INLINE typename Operation::partial fold_long_row(const Operation& op, const Program& program,
                                                             const Row row, index_t first, int count,
                                                             row_keys keys) {
   const auto element = [&](index_t k) -> read_t<Program> { return detail::read(program, row.at(first + k)); };
-  return detail::fold_many(op, count, element, keys);
+  if constexpr (is_gather<Program> && suits_few_lanes<Operation, Program>) {
+    cascade<Operation, 2> total;
+    detail::for_blocks(count, cpu_run * few_lanes, [&](int begin, int length) {
+      total.add(op, detail::fold_in_lanes<few_lanes>(op, length, detail::elements_from(element, begin)));
+    });
+    return *total.total(op);
+  } else {
+    return detail::fold_many(op, count, element, keys);
+  }
 }
 
 /// The same for any count above 0.
 template <class Operation, class Program, class Row>
 inline typename Operation::partial fold_row(const Operation& op, const Program& program, const Row& row,
                                             index_t first, int count, row_keys keys) {
-  if (count >= cpu_run) return detail::fold_long_row(op, program, row, first, count, keys);
-  auto run = op.start(detail::read(program, row.at(first)));
-  for (index_t k = 1; k < count; ++k) {
-    keep_loop_scalar();
-    op.extend(run, detail::read(program, row.at(first + k)), static_cast<int>(k));
+  const auto element = [&](index_t k) -> read_t<Program> { return detail::read(program, row.at(first + k)); };
+  if (count < 2 * few_lanes) return detail::fold_few(op, count, element, keys);
+  if constexpr (suits_few_lanes<Operation, Program>) {
+    if (count < 4 * cpu_run) return detail::fold_in_lanes<few_lanes>(op, count, element);
   }
-  return op.close(run, keys.first, keys.step);
+  if (count < cpu_run) return detail::fold_few(op, count, element, keys);
+  return detail::fold_long_row(op, program, row, first, count, keys);
 }
 
 }  // namespace seethru::detail

@@ -27,6 +27,13 @@ class cpu_results {
     totals_[(group * parts_) + part].emplace(total);
   }
 
+  /// The same for `width` groups, `step` apart.
+  template <class Totals>
+  void take_strip(index_t first, index_t step, int width, index_t part, const Totals& totals) {
+    if (parts_ == 1 && step == 1) return give_neighbours(op_, output_, first, width, totals, members_);
+    for (int lane = 0; lane < width; ++lane) take(first + (lane * step), part, totals[lane]);
+  }
+
   void join(const cpu_backend& cpu) const {
     if (parts_ == 1) return;
     cpu.run_batches(groups_, ceil_div(cpu_chunk, 8 * parts_), [&](index_t group) {
@@ -37,6 +44,13 @@ class cpu_results {
   }
 
  private:
+  /// With few members, writing results is most of the work, so this loop must vectorise.
+  template <class Totals>
+  static void give_neighbours(const Operation& op, const Output& __restrict output, index_t first, int width,
+                              const Totals& __restrict totals, index_t members) {
+    for (int lane = 0; lane < width; ++lane) output(first + lane, op.finish(totals[lane], members));
+  }
+
   const Operation& op_;
   const Output& output_;
   index_t groups_;
@@ -99,8 +113,7 @@ void reduce_strips(const cpu_backend& cpu, const Program& program, const Operati
             totals.set(lane, first == part * part_size ? closed : op.combine(totals[lane], closed));
           }
         }
-        for (int lane = 0; lane < strip.width; ++lane)
-          results.take(strip.origin.of[group] + (lane * strips.across().of[group]), part, totals[lane]);
+        results.take_strip(strip.origin.of[group], strips.across().of[group], strip.width, part, totals);
       });
   results.join(cpu);
 }
@@ -115,7 +128,9 @@ void reduce_each_row(const Program& __restrict program, const Operation& op,
   const auto give = [&](index_t row, const typename Operation::partial& total) {
     output(panel.row(row).first.of[group_operand<Operands>], op.finish(total, panel.columns));
   };
-  constexpr int shortest_in_lanes = std::is_integral_v<typename Operation::run> ? cpu_run : 3 * cpu_run;
+  constexpr bool joins_lanes_cheaply =
+      suits_few_lanes<Operation, Program> || std::is_integral_v<typename Operation::run>;
+  constexpr int shortest_in_lanes = joins_lanes_cheaply ? cpu_run : 3 * cpu_run;
   index_t row = 0;
   for (; panel.columns < shortest_in_lanes && row + 4 <= panel.rows; row += 4) {
     const auto element = [&](int part, index_t k) -> read_t<Program> {
