@@ -11,12 +11,7 @@ block()
     list(FILTER headers INCLUDE REGEX "/backend/${vendor}/|^seethru/seethru.hpp$")
   endif()
 
-  if(NOT SEETHRU_DLPACK_INCLUDE_DIR)
-    list(REMOVE_ITEM headers seethru/interop/dlpack.hpp)
-  endif()
-  if(NOT MPI_CXX_FOUND)
-    list(REMOVE_ITEM headers seethru/interop/mpi.hpp)
-  endif()
+  list(REMOVE_ITEM headers ${SEETHRU_UNUSABLE_HEADERS})
 
   set(sources "")
   foreach(header IN LISTS headers)

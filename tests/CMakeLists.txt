@@ -72,10 +72,12 @@ find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND AND SEETHRU_BACKEND MATCHES "^(cpu|cuda|sycl)$")
   file(GLOB pages "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
   set(extract "${CMAKE_CURRENT_SOURCE_DIR}/extract_manual.py")
+  list(JOIN SEETHRU_UNUSABLE_HEADERS "," unusable)
   add_custom_command(
     OUTPUT manual.cpp
-    COMMAND "${Python3_EXECUTABLE}" -B "${extract}" ${SEETHRU_BACKEND} manual.cpp ${pages}
-    DEPENDS "${extract}" ${pages})
+    COMMAND "${Python3_EXECUTABLE}" -B "${extract}" ${SEETHRU_BACKEND} "${unusable}," manual.cpp ${pages}
+    DEPENDS "${extract}" ${pages}
+    VERBATIM)
   add_test_program(manual_tests manual "${CMAKE_CURRENT_BINARY_DIR}/manual.cpp")
   target_include_directories(manual_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
   target_compile_options(manual_tests PRIVATE -O0 -w)

@@ -1,9 +1,9 @@
-"""Writes the manual's C++ blocks as tests: extract_manual.py BACKEND OUTPUT PAGE...
+"""Writes the manual's C++ blocks as tests: extract_manual.py BACKEND UNUSABLE OUTPUT PAGE...
 
 A comment on the line before a block says what it needs:
   <!-- given: int n -->   parameters, which make it a function that is compiled but not run
   <!-- only: cuda -->     a back end; the others are the CPU's
-A block is left out if a header that it includes is not installed.
+A block is left out if it includes one of the UNUSABLE headers, which are separated by commas.
 """
 
 import re
@@ -24,19 +24,19 @@ def as_test(page, number, notes, code):
     test = "" if "given" in notes else f"TEST_F(Manual, {name}) {{ EXPECT_NO_THROW({name}::run()); }}\n"
     return "".join(
         [
-            f"#if {' && '.join(['1', *(f'__has_include({header})' for header in includes)])}\n",
             *(f"#include {header}\n" for header in includes),
-            f"namespace {name} {{\n{body}}}\n{test}#endif\n",
+            f"namespace {name} {{\n{body}}}\n{test}",
         ]
     )
 
 
-def main(backend, output, *pages):
+def main(backend, unusable, output, *pages):
     parts = ['#include "support/device.hpp"\nusing Manual = tests::needs_device;\n']
     for page in map(Path, pages):
         for number, block in enumerate(BLOCK.finditer(page.read_text())):
             notes = dict(re.findall(r"<!-- (\w+): (.*) -->", block["notes"]))
-            if notes.get("only", "cpu") == backend:
+            compiles = not any(f"#include <{header}>" in block["code"] for header in unusable.split(","))
+            if compiles and notes.get("only", "cpu") == backend:
                 parts.append(as_test(page, number, notes, block["code"]))
     Path(output).write_text("\n".join(parts))
 
