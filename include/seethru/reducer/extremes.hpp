@@ -62,7 +62,8 @@ struct extreme_reducer : reducer_base {
     SEETHRU_INLINE T operator()(const T& a, const T& b) const {
       if constexpr (std::floating_point<T> && !SEETHRU_DEVICE_PASS) {
         // In this form a CPU needs no branch on which is the greater.
-        const T extreme = (Max ? b > a : b < a) ? b : a;
+        const bool is_past = Max ? b > a : b < a;
+        const T extreme = is_past ? b : a;
         return detail::is_nan(b) ? b : extreme;
       } else {
         return detail::beats<Max, Site>(b, a) ? b : a;
