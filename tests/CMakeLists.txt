@@ -12,8 +12,18 @@
 include(GoogleTest)
 add_custom_target(tests)
 
+# CMake's own unity builds leave out CUDA before version 3.31.
+option(SEETHRU_JOIN_TESTS "Compile the files of each test program as one, which parses the headers once" OFF)
+
 function(add_test_program target label)
-  seethru_add_program(${target} ${ARGN})
+  set(sources ${ARGN})
+  if(SEETHRU_JOIN_TESTS AND ARGC GREATER 3)
+    list(TRANSFORM sources REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n")
+    string(JOIN "" includes ${sources})
+    set(sources "${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp")
+    file(CONFIGURE OUTPUT "${sources}" CONTENT "${includes}" @ONLY)
+  endif()
+  seethru_add_program(${target} ${sources})
   target_link_libraries(${target} PRIVATE GTest::gtest_main)
   add_dependencies(tests ${target})
   if(SEETHRU_BACKEND STREQUAL "sycl")

@@ -44,7 +44,7 @@ struct grouped {
   }
 };
 
-const auto plain_sum = [](const auto& members) {
+const auto plain_group_sum = [](const auto& members) {
   index_t total = 0;
   for (const auto member : members) total += static_cast<index_t>(member);
   return total;
@@ -55,7 +55,7 @@ TEST_F(Along, SumsBytes) {
     grouped<std::uint8_t> in(extents);
     auto out = zeros<index_t>(in.count());
     st::reduce_into(device(), st::along(in.view(), in.axes), out.view());
-    EXPECT_TRUE(same(out.read(), in.each<index_t>(plain_sum))) << in;
+    EXPECT_TRUE(same(out.read(), in.each<index_t>(plain_group_sum))) << in;
   });
 }
 
@@ -71,7 +71,7 @@ TEST_F(Along, FindsTheFirstMaximumAndTheMeanTogether) {
       return std::ranges::max_element(members) - members.begin();
     };
     EXPECT_TRUE(same(positions.read(), in.each<index_t>(first_maximum))) << in;
-    const auto totals = in.each<float>(plain_sum);
+    const auto totals = in.each<float>(plain_group_sum);
     const auto actual = means.read();
     for (index_t k = 0; k < in.count(); ++k)
       ASSERT_NEAR(actual[k], totals[k] / static_cast<float>(in.member_offsets.size()), 0.004) << in;

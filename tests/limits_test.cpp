@@ -17,7 +17,7 @@ void add_arrays(st::strided_view<std::uint8_t, 1> a, st::strided_view<int, 1> b,
   st::copy(device(), st::map(st::plus{}, a, b), out);
 }
 
-std::uint64_t total(st::strided_view<std::uint8_t, 1> bytes) { return st::reduce(device(), bytes); }
+std::uint64_t sum_of_bytes(st::strided_view<std::uint8_t, 1> bytes) { return st::reduce(device(), bytes); }
 
 /// A read outside an input faults here, and ends the program.
 class GuardPages : public needs_device {
@@ -50,7 +50,7 @@ TEST_F(GuardPages, NothingOutsideTheInputsIsRead) {
         const index_t start = n == 0 ? 0 : strided_position(0, n, stride);
         const auto strided = st::view(bytes + start, st::shape{n}, st::strides{stride});
         add_arrays(strided, st::view(words, n), st::view(out, n));
-        ASSERT_EQ(total(strided), static_cast<std::uint64_t>(2 * n))
+        ASSERT_EQ(sum_of_bytes(strided), static_cast<std::uint64_t>(2 * n))
             << "length " << n << ", stride " << stride;
         ASSERT_TRUE(same(first_n(out, n), tabulate<int>(n, [](index_t i) { return i + 2; })))
             << "length " << n << ", stride " << stride;
@@ -106,7 +106,7 @@ class TraceDeathTest : public needs_device {
 
   [[noreturn]] static void sum_and_exit(index_t stride) {
     st::buffer<std::uint8_t> bytes(device(), 3 * 4'321);
-    total(st::view(bytes.data(), st::shape{4'321}, st::strides{stride}));
+    sum_of_bytes(st::view(bytes.data(), st::shape{4'321}, st::strides{stride}));
     std::_Exit(0);
   }
 };

@@ -289,7 +289,7 @@ struct as_affine_map {
   }
 };
 
-struct compose {
+struct compose_packed {
   SEETHRU_FN std::uint32_t operator()(std::uint32_t f, std::uint32_t g) const {
     return (f >> 16) * (g >> 16) << 16 | (((f & 0xFFFF) * (g >> 16) + g) & 0xFFFF);
   }
@@ -300,9 +300,9 @@ TEST_F(Fold, WithoutInitStartsFromTheFirstElement) {
     const auto bytes = random_objects<std::uint8_t>(l.n);
     std::uint32_t expected = 0;
     for (index_t i = 0; i < l.n; ++i) {
-      expected = i == 0 ? as_affine_map{}(bytes[i]) : compose{}(expected, as_affine_map{}(bytes[i]));
+      expected = i == 0 ? as_affine_map{}(bytes[i]) : compose_packed{}(expected, as_affine_map{}(bytes[i]));
     }
-    EXPECT_EQ(reduced(bytes, st::on(as_affine_map{}, st::fold(compose{})), l.offset[0]), expected);
+    EXPECT_EQ(reduced(bytes, st::on(as_affine_map{}, st::fold(compose_packed{})), l.offset[0]), expected);
   });
 }
 
@@ -359,15 +359,15 @@ TEST_F(Fold, StandardPairs) {
 }
 
 /// Made from an `int`, and of no use as a working type.
-struct boxed {
+struct wrapped {
   int value;
-  boxed() = default;
-  SEETHRU_FN boxed(int v) : value(v) {}
+  wrapped() = default;
+  SEETHRU_FN wrapped(int v) : value(v) {}
 };
 
 TEST_F(ReduceInto, ConvertsOnlyTheResultToTheOutputType) {
   device_array<int> in({8, 6, 7, 5, 3, 0, 9});
-  auto out = zeros<boxed>(3);
+  auto out = zeros<wrapped>(3);
   const index_t offsets[] = {0, 3, 3, 7};
   for (int k = 0; k < 3; ++k) {
     const auto part = st::view(in.data() + offsets[k], offsets[k + 1] - offsets[k]);
