@@ -81,11 +81,13 @@ TEST_F(Scan, KeepsOperandsInOrder) {
   }
 }
 
-using wide = record<std::uint32_t, 64>;
+// Both are past the 64 bytes that scans treat as small. SYCL's CPU device compiles the larger for a minute.
+constexpr int wide_words = SEETHRU_DEFAULT_SYCL ? 17 : 64;
+using wide = record<std::uint32_t, wide_words>;
 
 struct add_words {
   SEETHRU_FN wide operator()(wide a, const wide& b) const {
-    for (int w = 0; w < 64; ++w) a.word[w] += b.word[w];
+    for (int w = 0; w < wide_words; ++w) a.word[w] += b.word[w];
     return a;
   }
 };
