@@ -60,6 +60,20 @@ TEST(CpuExecutor, SumsRowsOfEveryLengthAndTheirGathers) {
   }
 }
 
+TEST(CpuExecutor, EqualRowsHaveEqualSums) {
+  constexpr index_t rows = 7;
+  const st::cpu_executor executor;
+  const std::vector values(rows * 300, 0.1F);
+  std::vector<float> sums(rows);
+  for (index_t length = 1; length <= 300; ++length) {
+    const auto matrix = st::view(values.data(), rows, length);
+    st::reduce_into(executor, st::along(matrix, 1), sums);
+    ASSERT_EQ(sums, std::vector(rows, sums[0])) << length;
+    st::reduce_into(executor, st::along(st::map([](float x) { return -x; }, matrix), 1), sums);
+    ASSERT_EQ(sums, std::vector(rows, sums[0])) << length << ", mapped";
+  }
+}
+
 TEST(CpuExecutor, ReadsEveryHalf) {
   for (unsigned bits = 0; bits < 65'536; ++bits) {
     const std::vector halves(64, std::bit_cast<st::half>(static_cast<std::uint16_t>(bits)));

@@ -47,7 +47,7 @@ void for_blocks(int count, int longest, const Visit& visit) {
   }
 }
 
-/// `count` is from 1 to `cpu_run`.
+/// One run, as each of `run_four`'s is. `count` is at least 1.
 template <class Operation, class Element>
 inline typename Operation::partial fold_few(const Operation& op, int count, const Element& element,
                                             row_keys keys) {

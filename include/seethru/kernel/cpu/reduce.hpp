@@ -140,8 +140,15 @@ void reduce_each_row(const Program& __restrict program, const Operation& op,
     for (int part = 0; part < 4; ++part)
       give(row + part, op.close(runs[part], keys(row + part).first, keys(0).step));
   }
-  for (; row < panel.rows; ++row)
-    give(row, detail::fold_row(op, program, panel.row(row), 0, panel.columns, keys(row)));
+  for (; row < panel.rows; ++row) {
+    const auto element = [&](index_t k) -> read_t<Program> {
+      return detail::read(program, panel.row(row).at(k));
+    };
+    // A row that is left over must round as the others do.
+    give(row, panel.columns < shortest_in_lanes
+                  ? detail::fold_few(op, panel.columns, element, keys(row))
+                  : detail::fold_row(op, program, panel.row(row), 0, panel.columns, keys(row)));
+  }
 }
 
 /// Each group is one row of a panel.
