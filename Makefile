@@ -36,7 +36,7 @@ MAKEOVERRIDES =
 
 # $(call build,target,whether GoogleTest is needed)
 define build
-cmake --preset $(BACKEND) --log-level=WARNING -DBUILD_TESTING=$(2) $(CMAKE_ARGS)
+cmake --preset $(BACKEND) --log-level=WARNING -DBUILD_TESTING=$(2) -DSEETHRU_JOIN_TESTS=OFF $(CMAKE_ARGS)
 cmake --build $(tree) --parallel $(JOBS) --target $(1)
 endef
 
