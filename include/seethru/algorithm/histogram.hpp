@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <seethru/algorithm/copy.hpp>
+#include <seethru/algorithm/each_index.hpp>
 #include <seethru/algorithm/in_order.hpp>
 #include <seethru/kernel/cpu/histogram.hpp>
 #include <seethru/kernel/gpu/histogram.hpp>
@@ -14,25 +15,12 @@ namespace seethru {
 
 namespace detail {
 
-template <class In, class Out>
-struct copy_at {
-  In in;
-  Out out;
-  SEETHRU_INLINE void operator()(index_t i) const { detail::assign(out.at(i), in.at(i)); }
+template <class Output>
+struct give_count {
+  const std::uint64_t* counts;
+  Output output;
+  SEETHRU_INLINE void operator()(index_t bin) const { detail::assign(output.at(bin), counts[bin]); }
 };
-
-/// Takes the one kernel that is quickest to compile. `out` is a flat source.
-template <class Backend, class Out>
-void store_counts(const Backend& backend, const std::uint64_t* counts, index_t bins, const Out& out) {
-  const auto store = detail::hold(copy_at<leaf<memory<const std::uint64_t>>, Out>{{{counts}}, out});
-  layout<1> work = detail::layout_of<1>(per_axis<1>{{bins}});
-  work.operands[0].stride[0] = 1;
-  call_trace silent;
-  detail::run_each<1>(backend,
-                      detail::make_node<call_kind>(siting<typename Backend::site>::on_function(store),
-                                                   operand<positions, 0, use::read>{}),
-                      work, silent);
-}
 
 template <class Backend, class In, class Low, class High, class Out>
 void histogram_of(const Backend& backend, const In& in, const Low& low, const High& high, const Out& out) {
@@ -48,7 +36,9 @@ void histogram_of(const Backend& backend, const In& in, const Low& low, const Hi
       auto stream = detail::stream_of(backend, counting, program);
       counting.trace.print("histogram", counting.work.extents(), stream.explain(counting.trace));
       detail::run_histogram(backend, stream, in.size(), bin_of, bins, [&](const std::uint64_t* counts) {
-        detail::store_counts(backend, counts, bins, results.template sited<Backend>());
+        auto output = results.template sited<Backend>();
+        call_trace silent;
+        detail::for_each_index(backend, bins, give_count<decltype(output)>{counts, output}, silent);
       });
     };
     counting.template run<false>(launch, results);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <seethru/algorithm/copy.hpp>
+#include <seethru/algorithm/each_index.hpp>
 #include <seethru/algorithm/reduce_segments.hpp>
 #include <seethru/kernel/cpu/reduce.hpp>
 #include <seethru/kernel/gpu/reduce.hpp>
@@ -44,16 +45,15 @@ struct give_result {
   SEETHRU_INLINE void operator()(index_t group) const { output(group, result); }
 };
 
-/// Speed matters little here, so this takes the one kernel that is quickest to compile.
 template <class Backend, class Result, class Output, class Table>
 void give_empty_results(const Backend& backend, index_t groups, const Result& result, const Output& output,
                         Table& results) {
-  const auto action = detail::make_node<call_kind>(detail::hold(give_result<Result, Output>{result, output}),
-                                                   detail::strided_source(iota(groups)));
-  call<Backend, std::remove_const_t<decltype(action)>, 1> giving(backend, "reduce_into", action, {groups});
-  giving.template run<false>(
-      [&](const auto& program) { detail::run_each<1>(backend, program, giving.work, giving.trace); },
-      results);
+  const auto numbers = detail::strided_source(iota(groups));
+  call<Backend, std::remove_const_t<decltype(numbers)>, 1> giving(backend, "reduce_into", numbers, {groups});
+  const auto launch = [&](const auto& /*program*/) {
+    detail::for_each_index(backend, groups, give_result<Result, Output>{result, output}, giving.trace);
+  };
+  giving.template run<false>(launch, results);
 }
 
 template <class Backend, class View, class Out, class Reducer>

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include <seethru/backend/scratch.hpp>
-#include <seethru/kernel/words.hpp>
+#include <seethru/kernel/warp.hpp>
 #include <seethru/reducer/totals.hpp>
 #include <seethru/view/shape.hpp>
 
@@ -23,27 +23,21 @@ SEETHRU_DEVICE total_of<Operation> total_from(unaligned_raw<total_of<Operation>>
   return total;
 }
 
-/// Joins the totals of each `lanes` neighbours of a warp, in order, into the first one's.
 template <class Block, class Operation>
 SEETHRU_DEVICE void fold_lanes(const Block& block, const Operation& op, total_of<Operation>& total,
                                int lanes) {
-  const int last_lane = block.warp_size() - 1;
-  const int lane = block.thread() & last_lane;
-  SEETHRU_NO_UNROLL
-  for (int distance = 1; distance < lanes; distance *= 2) {
-    const total_of<Operation> later = detail::shuffled(block, total, (lane + distance) & last_lane);
-    if ((lane & ((2 * distance) - 1)) == 0) detail::append(op, total, later);
-  }
+  detail::join_lanes(block, total, lanes,
+                     [&](auto& mine, const auto& later) { detail::append(op, mine, later); });
 }
 
-/// The same for teams of any power of two up to the block's size. The whole block must come here.
+/// Joins each team's totals, in order, into its first thread's. The whole block must come here.
 template <class Block, class Operation>
 SEETHRU_DEVICE void fold_team(const Block& block, const Operation& op, total_of<Operation>& total, int team) {
   const int warp_size = block.warp_size();
   detail::fold_lanes(block, op, total, team < warp_size ? team : warp_size);
   if (team <= warp_size) return;
 
-  const int warp = block.thread() / warp_size;
+  const int warp = detail::warp_of(block);
   const bool leads_warp = block.thread() % warp_size == 0;
   const bool leads_team = (block.thread() & (team - 1)) == 0;
   using bytes = unaligned_raw<total_of<Operation>>;

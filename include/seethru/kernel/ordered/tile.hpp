@@ -2,7 +2,7 @@
 // stretches, one for a warp. A head is a marked position: the first of a group, or one that is selected.
 #pragma once
 
-#include <seethru/kernel/ordered/warp.hpp>
+#include <seethru/kernel/warp.hpp>
 #include <seethru/reducer/totals.hpp>
 #include <seethru/view/shape.hpp>
 

@@ -22,14 +22,20 @@ SEETHRU_INLINE T from_lane(const Block& block, const T& value, int lane) {
   return detail::shuffled(block, value, lane & (block.warp_size() - 1));
 }
 
-/// Joins all lanes' values, in order, into lane 0's. `extend(value, later)` adds to its first argument.
+/// Joins the values of each `lanes` neighbours, in order, into the first one's. `extend(value, later)` adds
+/// to its first argument.
 template <class Block, class T, class Extend>
-SEETHRU_INLINE void join_lanes(const Block& block, T& value, const Extend& extend) {
+SEETHRU_INLINE void join_lanes(const Block& block, T& value, int lanes, const Extend& extend) {
   const int lane = detail::lane_of(block);
-  for (int distance = 1; distance < block.warp_size(); distance *= 2) {
+  for (int distance = 1; distance < lanes; distance *= 2) {
     const T later = detail::from_lane(block, value, lane + distance);
     if ((lane & ((2 * distance) - 1)) == 0) extend(value, later);
   }
+}
+
+template <class Block, class T, class Extend>
+SEETHRU_INLINE void join_lanes(const Block& block, T& value, const Extend& extend) {
+  detail::join_lanes(block, value, block.warp_size(), extend);
 }
 
 /// Returns the sum of the earlier lanes' counts on top of `running`, and adds all of them to that.
