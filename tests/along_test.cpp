@@ -117,6 +117,22 @@ TEST_F(Along, SumsProductsOfArraysThatDisagree) {
   });
 }
 
+// A large GPU joins these in two levels, the second time with the tickets that the first left.
+TEST_F(Along, SumsFewLongColumns) {
+  for (const index_t columns : {23, 85, 150}) {
+    const index_t rows = (device_is_gpu() ? 40'000'000 : 400'000) / columns;
+    const auto values = random_objects<std::uint8_t>(rows * columns);
+    device_array<std::uint8_t> in(values);
+    indices expected(columns);
+    for (index_t i = 0; i < rows * columns; ++i) expected[i % columns] += values[i];
+    for (int turn = 0; turn < 2; ++turn) {
+      auto out = zeros<index_t>(columns);
+      st::reduce_into(device(), st::along(in.view().reshape(rows, columns), 0), out.view());
+      EXPECT_TRUE(same(out.read(), expected)) << columns << " columns";
+    }
+  }
+}
+
 TEST_F(Along, MayWriteOverItsInput) {
   constexpr index_t side = 304;
   const auto values = random_objects<std::uint8_t>(side * side);

@@ -212,6 +212,21 @@ TEST(Planner, EveryTileFitsInSharedMemory) {
   }
 }
 
+TEST(Planner, AJoinHasRoomForEveryLevel) {
+  for (int trial = 0; trial < 500; ++trial) {
+    const auto parts = static_cast<int>(random_between(2, index_t{2} << random_between(0, 22)));
+    const plan::join_plan join(parts, 1 << random_between(0, 8));
+    index_t totals = 0;
+    index_t tickets = 0;
+    for (index_t left = parts; left > 1; tickets += left) {
+      totals += left;
+      left = plan::ceil_div(left, index_t{1} << join.cluster_bits);
+    }
+    ASSERT_EQ(join.totals, totals) << parts << " parts";
+    ASSERT_EQ(join.tickets, tickets) << parts << " parts";
+  }
+}
+
 TEST(Planner, PartsCoverEveryRoundOnce) {
   for (int trial = 0; trial < 500; ++trial) {
     const index_t rounds = random_between(1, index_t{1} << random_between(0, 22));

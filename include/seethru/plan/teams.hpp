@@ -45,6 +45,24 @@ class part_plan {
   int short_rounds_;
 };
 
+/// Joins the totals of parts in clusters, and then those of the clusters. The device stands idle meanwhile,
+/// so a second level pays only where a thread would have many totals to read.
+struct join_plan {
+  int cluster_bits;  ///< A cluster has 2^cluster_bits parts.
+  index_t tickets;
+  index_t totals;
+
+  /// `threads` share the reading of a cluster.
+  SEETHRU_PLANNING join_plan(int parts, int threads) {
+    const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(parts - 1)));
+    cluster_bits = parts > 40 * threads ? (bits + 1) / 2 : bits;
+    const int clusters = ((parts - 1) >> cluster_bits) + 1;
+    const int second_level = clusters > 1 ? clusters : 0;
+    tickets = 1 + second_level;
+    totals = parts + second_level;
+  }
+};
+
 struct team_plan : part_plan {
   int team_bits;  ///< A team has 2^team_bits threads.
   index_t sets;   ///< Blocks for each part; one holds as many groups as teams.

@@ -87,8 +87,9 @@ SEETHRU_PLANNING tile_plan<Operands> plan_reduction_tile(const layout<Operands>&
   const bool has_outer_loop = part.holds_whole_groups(block_size);
   for (int k = 0; k < (all_members < 16 ? in_results.rank : group_rank); ++k) {
     const int axis = all_members < 16 ? in_results.axes[k] : group_rank - 1 - k;
-    order.take(axis, has_outer_loop && axis == longest ? larger(block_size * tile[axis] / part.groups, 1)
-                                                       : largest_index);
+    const index_t for_a_warp = all_members < 16 ? ceil_div(32, order.items) : 1;
+    const index_t for_a_block = block_size * tile[axis] / part.groups;
+    order.take(axis, has_outer_loop && axis == longest ? larger(for_a_warp, for_a_block) : largest_index);
   }
   if (has_outer_loop) order.outer_loop = order.rest_of(longest);
   for (int k = work.rank - 1; k >= group_rank; --k)

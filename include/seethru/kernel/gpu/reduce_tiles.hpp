@@ -34,6 +34,7 @@ struct reduce_tiles_kernel {
   Output output;
   reduction_tiles<Program> tiled;
   part_plan plan;
+  int cluster_bits;
   divisor<std::uint32_t> sets;
   divisor<std::uint32_t> groups;
   index_t members;
@@ -68,17 +69,24 @@ struct reduce_tiles_kernel {
       block.barrier();
     }
 
-    // Twice round, if this is the last block of several: first for its own part, then for all of them.
-    total_type* const kept = partials + (set * tiled.groups) + group;
+    // The last block of each cluster of parts joins their totals, which make one part of the next level.
     const index_t pitch = index_t{sets.value()} * tiled.groups;
+    total_type* kept = partials + (set * tiled.groups) + group;
+    unsigned* ticket = tickets + set;
     SEETHRU_NO_UNROLL
-    for (bool is_whole = plan.parts() == 1;; is_whole = true) {
+    for (int parts = plan.parts(), mine = static_cast<int>(part);; mine >>= cluster_bits) {
       fold_slices(block, total, static_cast<int>(slice));
-      if (is_whole) break;
-      if (slice == 0) kept[part * pitch] = total;
-      if (!detail::arrives_last(block, tickets + set, plan.parts())) return;
-      total = detail::fold_share(op, kept, is_busy ? plan.parts() : 0, pitch, static_cast<int>(slice),
-                                 tiled.slice_bits);
+      if (parts == 1) break;
+      if (slice == 0) kept[mine * pitch] = total;
+      const int cluster = mine >> cluster_bits;
+      const int eldest = cluster << cluster_bits;
+      const auto count = static_cast<int>(smaller(parts - eldest, 1 << cluster_bits));
+      if (!detail::arrives_last(block, ticket + (cluster * index_t{sets.value()}), count)) return;
+      total = detail::fold_share(op, kept + (eldest * pitch), is_busy ? count : 0, pitch,
+                                 static_cast<int>(slice), tiled.slice_bits);
+      kept += parts * pitch;
+      parts = ((parts - 1) >> cluster_bits) + 1;
+      ticket += parts * index_t{sets.value()};
     }
     if (slice != 0 || !total) return;
     const index_t first_group = tiled.locate(set * tiled.member_tiles).origin.of[group_number];
@@ -170,11 +178,12 @@ SEETHRU_PLANNING bool try_reduce_tiles(const Backend& gpu, const Program& progra
   const int shared_bytes = larger(tiled.shared_bytes, slot_bytes);
   const index_t sets = tiled.grid.tiles / tiled.member_tiles;
   const part_plan plan(tiled.member_tiles, gpu.template blocks_at_once<kernel>(shared_bytes), sets);
-  const workspace scratch =
-      plan.parts() == 1
-          ? workspace()
-          : workspace(gpu, sets, sets * tiled.groups * plan.parts() * sizeof(total_of<Operation>));
-  gpu.launch(kernel{program, op, output, tiled, plan, divisor<std::uint32_t>(sets),
+  const join_plan join(plan.parts(), 1 << tiled.slice_bits);
+  const workspace scratch = plan.parts() == 1
+                                ? workspace()
+                                : workspace(gpu, sets * join.tickets,
+                                            sets * tiled.groups * join.totals * sizeof(total_of<Operation>));
+  gpu.launch(kernel{program, op, output, tiled, plan, join.cluster_bits, divisor<std::uint32_t>(sets),
                     divisor<std::uint32_t>(tiled.groups), all.members.size(), scratch.tickets(),
                     static_cast<total_of<Operation>*>(scratch.data())},
              sets * plan.parts(), shared_bytes);
