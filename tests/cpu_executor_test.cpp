@@ -83,6 +83,21 @@ TEST(CpuExecutor, ReadsEveryHalf) {
   }
 }
 
+TEST(CpuExecutor, RoundsFloatsToHalvesAsACastDoes) {
+  // Every pattern of the bits that a half keeps, with the others on and beside each tie.
+  std::vector<float> floats;
+  for (std::uint32_t kept = 0; kept < 1U << 19U; ++kept) {
+    for (const std::uint32_t rest : {0U, 1U, 0xfffU, 0x1000U, 0x1001U, 0x1fffU})
+      floats.push_back(std::bit_cast<float>((kept << 13U) | rest));
+  }
+  std::vector<st::half> halves(floats.size());
+  st::copy(st::cpu_executor{}, floats, halves);
+  for (std::size_t k = 0; k < floats.size(); ++k) {
+    const auto expected = static_cast<st::half>(floats[k]);
+    ASSERT_EQ(std::bit_cast<std::uint16_t>(halves[k]), std::bit_cast<std::uint16_t>(expected)) << floats[k];
+  }
+}
+
 TEST(CpuExecutor, TakesContainersAndPlainLambdasAndFinishesBeforeItReturns) {
   std::deque<int> in(300'007);
   std::iota(in.begin(), in.end(), 0);

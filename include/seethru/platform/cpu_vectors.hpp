@@ -16,6 +16,13 @@
 
 namespace seethru::detail {
 
+/// Before Sapphire Rapids, and on AMD's processors, gather instructions are often slower than single loads.
+#ifdef __AVX512FP16__
+inline constexpr bool has_fast_gathers = true;
+#else
+inline constexpr bool has_fast_gathers = false;
+#endif
+
 /// Bit `k` is `flags[k]`, of 32.
 inline unsigned bits_of_flags(const bool* flags) {
 #if SEETHRU_CPU_VECTORS && defined(__AVX2__)

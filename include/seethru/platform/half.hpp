@@ -100,5 +100,23 @@ working_t<T> widened(const T& value) {
   }
 }
 
+/// The bits of the nearest half, in steps that a CPU's compiler can vectorise.
+inline std::uint16_t narrowed_bits(float value) {
+  const auto bits = __builtin_bit_cast(std::uint32_t, value);
+  const std::uint32_t size = bits & 0x7fffffffU;
+  const auto only_if = [](bool condition, std::uint32_t word) {
+    return -static_cast<std::uint32_t>(condition) & word;
+  };
+  // Beside 0.5, a float's last bit is worth the least half, so the addition rounds a subnormal.
+  const std::uint32_t subnormal =
+      __builtin_bit_cast(std::uint32_t, __builtin_bit_cast(float, size) + 0.5F) - (126U << 23U);
+  const std::uint32_t rounded = (size - (112U << 23U) + 0xfffU + ((size >> 13U) & 1U)) >> 13U;
+  const std::uint32_t normal = rounded < 0x7c00U ? rounded : 0x7c00U;
+  const std::uint32_t nan = only_if(size > (255U << 23U), 0x200U | ((size >> 13U) & 0x3ffU));
+  const bool is_subnormal = size < (113U << 23U);
+  return static_cast<std::uint16_t>(only_if(is_subnormal, subnormal) | only_if(!is_subnormal, normal) | nan |
+                                    ((bits >> 16U) & 0x8000U));
+}
+
 }  // namespace detail
 }  // namespace seethru

@@ -91,7 +91,6 @@ concept suits_few_lanes = std::is_floating_point_v<typename Operation::run> && O
   typename Operation::inner;
 } && std::is_same_v<read_t<Program>, const typename Operation::run&>;
 
-/// On many processors, gather instructions are slower than single loads.
 template <class Program>
 inline constexpr bool is_gather = false;
 template <class... Parts>
@@ -103,7 +102,7 @@ SEETHRU_NO_INLINE typename Operation::partial fold_long_row(const Operation& op,
                                                             const Row row, index_t first, int count,
                                                             row_keys keys) {
   const auto element = [&](index_t k) -> read_t<Program> { return detail::read(program, row.at(first + k)); };
-  if constexpr (is_gather<Program> && suits_few_lanes<Operation, Program>) {
+  if constexpr (is_gather<Program> && !has_fast_gathers && suits_few_lanes<Operation, Program>) {
     cascade<Operation, 2> total;
     detail::for_blocks(count, cpu_run * few_lanes, [&](int begin, int length) {
       total.add(op, detail::fold_in_lanes<few_lanes>(op, length, detail::elements_from(element, begin)));
