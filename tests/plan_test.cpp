@@ -1,4 +1,5 @@
 // The planner is plain host code: whatever it does to a loop nest, the same elements must meet.
+#include <seethru/plan/columns.hpp>
 #include <seethru/plan/footprint.hpp>
 #include <seethru/plan/straighten.hpp>
 #include <seethru/plan/tile_choice.hpp>
@@ -224,6 +225,19 @@ TEST(Planner, AJoinHasRoomForEveryLevel) {
     }
     ASSERT_EQ(join.totals, totals) << parts << " parts";
     ASSERT_EQ(join.tickets, tickets) << parts << " parts";
+  }
+}
+
+TEST(Planner, WideStripsOfColumnsLeaveNoProcessorIdle) {
+  for (int trial = 0; trial < 500; ++trial) {
+    const index_t columns = random_between(2, index_t{2} << random_between(0, 18));
+    const index_t rows = random_between(128, index_t{128} << random_between(0, 14));
+    const index_t processors = random_between(1, 300);
+    const plan::column_plan found({columns, rows, 4, 8, 16}, 256, processors);
+    ASSERT_TRUE(found.width <= plan::column_plan::narrow || found.strips * found.parts >= processors)
+        << rows << " x " << columns << " on " << processors;
+    ASSERT_EQ(found.strips, plan::ceil_div(columns, found.width));
+    ASSERT_EQ(found.parts, plan::ceil_div(rows, found.rows_per_part));
   }
 }
 

@@ -154,7 +154,7 @@ TEST_F(Scan, GoesAlongAnyAxesOfAnyBox) {
   // Few long columns are cut into parts.
   for (const index_t columns : {3, 33})
     check(random_box({1, 1, 1, 1, 1, 1, 200'000 / columns, columns}, true), {6});
-  // The more columns, the wider a block's strip of them.
+  // Strips widen once there are columns enough to fill the device.
   for (const index_t columns : {300, 7'001, 27'001, 110'001})
     check(random_box({1, 1, 1, 1, 1, 1, (300'000 / columns) + 33, columns}, true), {6});
 }

@@ -7,8 +7,8 @@
 
 #include <seethru/kernel/gpu/teams.hpp>
 #include <seethru/kernel/ordered/scan.hpp>
+#include <seethru/plan/columns.hpp>
 #include <seethru/plan/reduction.hpp>
-#include <seethru/plan/teams.hpp>
 #include <seethru/plan/walk.hpp>
 #include <seethru/platform/trace.hpp>
 
@@ -122,25 +122,9 @@ SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& progra
 
   const index_t groups = plan.groups.size();
   const index_t rows = plan.members.size();
-  const index_t useful_slices = power_of_two_from(ceil_div(rows, kernel_type::depth));
-  const index_t widest = smaller(power_of_two_from(groups), limits.block_size);
-  const auto fills_device = [&](index_t strip_width, int element_bytes) {
-    return ceil_div(groups, strip_width) * smaller(element_bytes, 4) >= 6 * index_t{limits.processors};
-  };
-  // Parts cost a second read, so they pay only where much of the device would be idle.
-  const bool wants_parts = !fills_device(32, 4);
-  // Memory must read a sector to write part of it, so strips should have few edges.
   const int bytes = plan.groups.operands[plan.lead].element_bytes;
-  index_t width = widest;
-  while (width > 32 && !wants_parts && !fills_device(width, bytes)) width /= 2;
-  width = larger(width, limits.block_size / useful_slices);
-  const index_t strips = ceil_div(groups, width);
-  const index_t round = limits.block_size / width * kernel_type::depth;
-  const index_t wanted_parts = wants_parts ? ceil_div(8 * index_t{limits.processors}, strips) : 1;
-  const index_t fewest_rounds =
-      larger(ceil_div(128 * sizeof(total_type), round), 16);  // keeps scratch under 1%
-  const index_t rows_per_part = round * clamped(ceil_div(rows, wanted_parts * round), fewest_rounds, 8192);
-  const index_t parts = ceil_div(rows, rows_per_part);
+  const auto [width, strips, rows_per_part, parts] = column_plan(
+      {groups, rows, bytes, sizeof(total_type), kernel_type::depth}, limits.block_size, limits.processors);
   if (parts > 1) trace.note("there are few columns, so they are read twice");
   trace.print("columns", plan.whole().extents(), bytes);
 
