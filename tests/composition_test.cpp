@@ -182,6 +182,20 @@ TEST_F(Composition, GatherOutOfPlaceAndOverItsOwnData) {
       longest);
 }
 
+TEST_F(Composition, ResultsMayBeScatteredOverTheirOwnIndices) {
+  const auto check = [](const auto& store_sevens) {
+    device_array<int> memory(ints{2, 1, 0, -1, -1, -1, -1, -1});
+    const auto first_three = st::view(memory.data(), 3);
+    store_sevens(st::gather(first_three, first_three));
+    EXPECT_TRUE(same(memory.read(), ints{7, 7, 7, -1, -1, -1, -1, -1}));
+  };
+  check([](const auto& out) { st::histogram(device(), st::iota(21), 0, 21, out); });
+  check([](const auto& out) {
+    st::reduce_into(device(), st::along(st::view(static_cast<const int*>(nullptr), 0, 3), 0), out,
+                    st::fold(7, st::plus{}));
+  });
+}
+
 TEST_F(Composition, ScatterOutOfPlaceAndOverItsOwnInput) {
   for_each_layout(
       [](const layout& l) {

@@ -8,7 +8,7 @@
 
 namespace seethru::detail {
 
-/// Calls `step(i)` for each `i` below `count`. It checks nothing, and compiles one kernel.
+/// Calls `step(i)` for each `i` below `count`, which is positive. It checks nothing, and compiles one kernel.
 template <class Backend, class Step>
 void for_each_index(const Backend& backend, index_t count, const Step& step, call_trace& trace) {
   layout<1> work = detail::layout_of<1>(per_axis<1>{{count}});

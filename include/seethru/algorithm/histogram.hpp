@@ -41,7 +41,7 @@ void histogram_of(const Backend& backend, const In& in, const Low& low, const Hi
         detail::for_each_index(backend, bins, give_count<decltype(output)>{counts, output}, silent);
       });
     };
-    counting.template run<false>(launch, results);
+    counting.template run<true>(launch, results);
   }
 }
 

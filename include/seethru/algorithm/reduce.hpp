@@ -45,15 +45,17 @@ struct give_result {
   SEETHRU_INLINE void operator()(index_t group) const { output(group, result); }
 };
 
-template <class Backend, class Result, class Output, class Table>
-void give_empty_results(const Backend& backend, index_t groups, const Result& result, const Output& output,
-                        Table& results) {
+/// The call reads nothing, and is there for the safeguards of `results`.
+template <class Backend, class Result, class MakeOutput, class Table>
+void give_empty_results(const Backend& backend, index_t groups, const Result& result,
+                        const MakeOutput& output, Table& results) {
   const auto numbers = detail::strided_source(iota(groups));
   call<Backend, std::remove_const_t<decltype(numbers)>, 1> giving(backend, "reduce_into", numbers, {groups});
   const auto launch = [&](const auto& /*program*/) {
-    detail::for_each_index(backend, groups, give_result<Result, Output>{result, output}, giving.trace);
+    detail::for_each_index(backend, groups, give_result<Result, decltype(output())>{result, output()},
+                           giving.trace);
   };
-  giving.template run<false>(launch, results);
+  giving.template run<true>(launch, results);
 }
 
 template <class Backend, class View, class Out, class Reducer>
@@ -76,7 +78,7 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
     const auto output = [&] {
       return stored_in<decltype(results.template sited<Backend>())>{results.template sited<Backend>()};
     };
-    if (in.empty()) return detail::give_empty_results(backend, groups, op.empty(), output(), results);
+    if (in.empty()) return detail::give_empty_results(backend, groups, op.empty(), output, results);
     detail::reduce_groups(backend, "reduce_into", in, axes, op, output, results);
   }
 }
