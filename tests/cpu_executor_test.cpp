@@ -98,6 +98,17 @@ TEST(CpuExecutor, RoundsFloatsToHalvesAsACastDoes) {
   }
 }
 
+TEST(CpuExecutor, ReadsAndWritesVolatileElements) {
+  std::vector<int> in{3, 1, 4};
+  std::vector<int> out(3);
+  const auto as_volatile = [](std::vector<int>& data) {
+    return st::view(static_cast<volatile int*>(data.data()), 3);
+  };
+  st::copy(st::cpu_executor{}, as_volatile(in), as_volatile(out));
+  EXPECT_EQ(out, in);
+  EXPECT_EQ(st::reduce(st::cpu_executor{}, as_volatile(in)), 8);
+}
+
 TEST(CpuExecutor, TakesContainersAndPlainLambdasAndFinishesBeforeItReturns) {
   std::deque<int> in(300'007);
   std::iota(in.begin(), in.end(), 0);

@@ -64,7 +64,7 @@ SEETHRU_PLANNING tile_plan<Operands> plan_reduction_tile(const layout<Operands>&
   const auto cost_of_results = [&](const tile_extents& tile) {
     const reduction_tile<Operands> part(work, group_rank, tile);
     if (part.groups > block_size && part.member_tiles > 1) return -1.0;
-    // One block joins all the parts of a set, while the device stands idle.
+    // The device stands idle while the parts of a set are joined.
     const index_t parts = smaller(part.member_tiles, 1024 / part.sets);
     const index_t joining = 800 * parts * part.groups / part.sets;
     return static_cast<double>((48 * box_plan(results, work.extent, tile).runs) + joining) /
@@ -82,14 +82,16 @@ SEETHRU_PLANNING tile_plan<Operands> plan_reduction_tile(const layout<Operands>&
 
   item_order order(tile);
   // Where groups are small, writing the results matters as much as reading.
+  const bool follows_results = all_members < 16;
+  constexpr index_t results_in_a_line = 32;
   const box_plan in_results(results, work.extent, tile);
   const int longest = place_of_largest(tile, 0, group_rank);
   const bool has_outer_loop = part.holds_whole_groups(block_size);
-  for (int k = 0; k < (all_members < 16 ? in_results.rank : group_rank); ++k) {
-    const int axis = all_members < 16 ? in_results.axes[k] : group_rank - 1 - k;
-    const index_t for_a_warp = all_members < 16 ? ceil_div(32, order.items) : 1;
+  for (int k = 0; k < (follows_results ? in_results.rank : group_rank); ++k) {
+    const int axis = follows_results ? in_results.axes[k] : group_rank - 1 - k;
+    const index_t for_a_line = follows_results ? ceil_div(results_in_a_line, order.items) : 1;
     const index_t for_a_block = block_size * tile[axis] / part.groups;
-    order.take(axis, has_outer_loop && axis == longest ? larger(for_a_warp, for_a_block) : largest_index);
+    order.take(axis, has_outer_loop && axis == longest ? larger(for_a_line, for_a_block) : largest_index);
   }
   if (has_outer_loop) order.outer_loop = order.rest_of(longest);
   for (int k = work.rank - 1; k >= group_rank; --k)

@@ -166,9 +166,10 @@ SEETHRU_INLINE constexpr void visit(Source& source, Visitor& visitor) {
 template <class Source>
 using source_value_t = value_t<reference_t<Source>>;
 
-/// What reading gives: the element itself where it lies in memory, else its value.
+/// What reading gives: the element itself where it lies still in memory, else its value.
 template <class Source>
-using read_t = std::conditional_t<std::is_lvalue_reference_v<reference_t<Source>>,
+using read_t = std::conditional_t<std::is_lvalue_reference_v<reference_t<Source>> &&
+                                      !std::is_volatile_v<std::remove_reference_t<reference_t<Source>>>,
                                   const source_value_t<Source>&, source_value_t<Source>>;
 
 SEETHRU_ANY_CALLEE
