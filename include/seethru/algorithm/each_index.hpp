@@ -4,6 +4,7 @@
 #include <seethru/kernel/actions.hpp>
 #include <seethru/kernel/cpu/each.hpp>
 #include <seethru/kernel/gpu/each.hpp>
+#include <seethru/plan/describe.hpp>
 #include <seethru/plan/program.hpp>
 
 namespace seethru::detail {
