@@ -104,7 +104,7 @@ TEST_F(Faults, ThreadsOnOneExecutorKeepTheirOwnSegments) {
   for (std::thread& thread : threads) thread.join();
 }
 
-struct differs {
+struct bits_differ {
   SEETHRU_FN bool operator()(std::uint32_t a, std::uint32_t b) const { return a != b; }
 };
 
@@ -123,7 +123,7 @@ TEST_F(Repeatability, EveryRunGivesTheSameBits) {
     const auto repeat = [&] {
       for (int run = 0; run < runs / 2; ++run) {
         calls.run(device(), kind);
-        changes += st::reduce(device(), st::map(differs{}, bits(first), bits(calls.out())));
+        changes += st::reduce(device(), st::map(bits_differ{}, bits(first), bits(calls.out())));
       }
     };
     repeat();
@@ -212,7 +212,7 @@ TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {
       st::fill(ex, st::view(calls->in().data() + replay, 5'000), static_cast<float>(replay) / 9);
     check(GPU(GraphLaunch)(graph, ex.stream()));
     run_all(direct);
-    EXPECT_EQ(st::reduce(ex, st::map(differs{}, bits(replayed.out()), bits(direct.out()))), 0)
+    EXPECT_EQ(st::reduce(ex, st::map(bits_differ{}, bits(replayed.out()), bits(direct.out()))), 0)
         << "replay " << replay;
   }
   check(GPU(GraphExecDestroy)(graph));
