@@ -241,6 +241,13 @@ TEST(Planner, WideStripsOfColumnsLeaveNoProcessorIdle) {
   }
 }
 
+TEST(Planner, PartsOfColumnsAreAsLongInNarrowStripsAsInWideOnes) {
+  const plan::column_plan narrow({256, 8'000, 4, 8, 16}, 256, 132);
+  const plan::column_plan wide({256, 800'000, 4, 8, 16}, 256, 132);
+  EXPECT_LT(narrow.width, wide.width);
+  EXPECT_EQ(narrow.rows_per_part, wide.rows_per_part);
+}
+
 TEST(Planner, PartsCoverEveryRoundOnce) {
   for (int trial = 0; trial < 500; ++trial) {
     const index_t rounds = random_between(1, index_t{1} << random_between(0, 22));

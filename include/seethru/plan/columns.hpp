@@ -40,7 +40,7 @@ struct column_plan {
 
     const index_t round = block_size / width * job.depth;
     const index_t wanted_parts = wants_parts ? ceil_div(8 * processors, strips) : 1;
-    const index_t fewest_rounds = larger(ceil_div(shortest_part, round), 16);
+    const index_t fewest_rounds = larger(ceil_div(shortest_part, round), 8);
     rows_per_part = round * clamped(ceil_div(job.rows, wanted_parts * round), fewest_rounds, 8192);
     parts = ceil_div(job.rows, rows_per_part);
   }
