@@ -56,7 +56,7 @@ demo:
 
 bench:
 ifneq ($(filter cpu cuda,$(BACKEND)),)
-	@scripts/setup cccl || echo "The peers will be whichever CUB and Thrust are installed."
+	@scripts/setup cccl || echo "The peers will be the toolkit's CUB on a GPU, and plain loops on the CPU."
 endif
 	$(call build,bench,OFF)
 	@$(tree)/bench/bench $(ARGS)

@@ -27,7 +27,10 @@ if(SEETHRU_BACKEND STREQUAL "cpu")
     target_compile_options(bench PRIVATE -march=${SEETHRU_BENCH_ARCHITECTURE})
   endif()
   target_sources(bench PRIVATE cpu/loops.cpp)
-  find_path(SEETHRU_THRUST_INCLUDE_DIR thrust/version.h HINTS "${SEETHRU_TOOLS}/cccl/include" PATH_SUFFIXES cccl)
+  # Only the packaged one, since Thrust 3.0 cannot compile the jobs. `make bench` may install it after this tree
+  # was first configured, so the search is not cached.
+  find_path(SEETHRU_THRUST_INCLUDE_DIR thrust/version.h HINTS "${SEETHRU_TOOLS}/cccl/include" PATH_SUFFIXES cccl
+            NO_CACHE NO_DEFAULT_PATH)
   if(SEETHRU_THRUST_INCLUDE_DIR AND TARGET OpenMP::OpenMP_CXX)
     target_sources(bench PRIVATE cpu/thrust.cpp)
     target_include_directories(bench SYSTEM PRIVATE "${SEETHRU_THRUST_INCLUDE_DIR}")
