@@ -16,6 +16,11 @@ SEETHRU_INLINE int warp_of(const Block& block) {
   return block.thread() / block.warp_size();
 }
 
+template <class Block>
+SEETHRU_INLINE int warp_count(const Block& block) {
+  return block.size() / block.warp_size();
+}
+
 /// `lane` wraps round.
 template <class Block, class T>
 SEETHRU_INLINE T from_lane(const Block& block, const T& value, int lane) {

@@ -28,6 +28,8 @@ SEETHRU_INLINE constexpr index_t clamped(index_t x, index_t low, index_t high) {
 SEETHRU_INLINE constexpr index_t ceil_div(index_t count, index_t size) {
   return (count / size) + (count % size != 0 ? 1 : 0);
 }
+/// `ceil_div` by 2^bits.
+SEETHRU_INLINE constexpr int ceil_shift(int count, int bits) { return ((count - 1) >> bits) + 1; }
 
 /// The place of the first largest element from `first` up to `last`.
 template <class List>

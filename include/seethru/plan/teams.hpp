@@ -56,7 +56,7 @@ struct join_plan {
   SEETHRU_PLANNING join_plan(int parts, int threads) {
     const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(parts - 1)));
     cluster_bits = parts > 40 * threads ? (bits + 1) / 2 : bits;
-    const int clusters = ((parts - 1) >> cluster_bits) + 1;
+    const int clusters = ceil_shift(parts, cluster_bits);
     const int second_level = clusters > 1 ? clusters : 0;
     tickets = 1 + second_level;
     totals = parts + second_level;

@@ -67,10 +67,10 @@ struct histogram_kernel {
     // Equal bins in a row are added at once.
     index_t last_bin = -1;
     unsigned repeats = 0;
-    const int warps = block.size() / block.warp_size();
+    const int warps = detail::warp_count(block);
     SEETHRU_NO_UNROLL
-    for (index_t first = ((block.index() * warps) + (block.thread() / block.warp_size())) * chunk;
-         first < size; first += blocks * warps * chunk) {
+    for (index_t first = ((block.index() * warps) + detail::warp_of(block)) * chunk; first < size;
+         first += blocks * warps * chunk) {
       const stretch part{first, 0, static_cast<int>(smaller(chunk, size - first))};
       stream.cover(block, part, [&]<class Pack>(const Pack& pack) {
         SEETHRU_UNROLL

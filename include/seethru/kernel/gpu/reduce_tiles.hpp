@@ -85,7 +85,7 @@ struct reduce_tiles_kernel {
       total = detail::fold_share(op, kept + (eldest * pitch), is_busy ? count : 0, pitch,
                                  static_cast<int>(slice), tiled.slice_bits);
       kept += parts * pitch;
-      parts = ((parts - 1) >> cluster_bits) + 1;
+      parts = ceil_shift(parts, cluster_bits);
       ticket += parts * index_t{sets.value()};
     }
     if (slice != 0 || !total) return;

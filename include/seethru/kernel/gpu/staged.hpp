@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <seethru/kernel/packing.hpp>
+#include <seethru/kernel/warp.hpp>
 #include <seethru/kernel/words.hpp>
 
 namespace seethru::detail {
@@ -172,15 +173,15 @@ class staged_words {
   /// elsewhere, both lanes store their odd ends piecemeal.
   template <class Block>
   SEETHRU_DEVICE void store_realigned(const Block& block, const addresses& at) const {
-    const int last_lane = block.warp_size() - 1;
-    const int next = (block.thread() + 1) & last_lane;
+    const int lane = detail::lane_of(block);
+    const auto from_next = [&](auto value) { return detail::from_lane(block, value, lane + 1); };
     unsigned full = 0;
     SEETHRU_UNROLL
     for (int u = 0; u < Packs; ++u) full |= at.full[u] ? 1U << u : 0U;
     const auto here = reinterpret_cast<std::uintptr_t>(at.start);
-    const unsigned next_full = block.shuffle(full, next);
-    const unsigned joins_next = detail::shuffled(block, here, next) == here + bytes ? full & next_full : 0;
-    const unsigned joins_previous = block.shuffle(joins_next, (block.thread() - 1) & last_lane);
+    const unsigned next_full = from_next(full);
+    const unsigned joins_next = from_next(here) == here + bytes ? full & next_full : 0;
+    const unsigned joins_previous = detail::from_lane(block, joins_next, lane - 1);
     const int head = static_cast<int>(width - misalignment(at.start, width)) % width;
 
     SEETHRU_UNROLL
@@ -189,7 +190,7 @@ class staged_words {
       SEETHRU_UNROLL
       for (int w = 0; w < bytes / 4; ++w) window[w] = held_[u][w];
       SEETHRU_UNROLL
-      for (int w = 0; w < width / 4; ++w) window[(bytes / 4) + w] = block.shuffle(held_[u][w], next);
+      for (int w = 0; w < width / 4; ++w) window[(bytes / 4) + w] = from_next(held_[u][w]);
       if (!at.full[u]) continue;
 
       const words<bytes> body = shifted<width, bytes, alignof(T)>(window, head);

@@ -38,20 +38,20 @@ SEETHRU_DEVICE void fold_team(const Block& block, const Operation& op, total_of<
   if (team <= warp_size) return;
 
   const int warp = detail::warp_of(block);
-  const bool leads_warp = block.thread() % warp_size == 0;
+  const int lane = detail::lane_of(block);
   const bool leads_team = (block.thread() & (team - 1)) == 0;
   using bytes = unaligned_raw<total_of<Operation>>;
   const auto slot = [&](int of_warp) {
     return reinterpret_cast<bytes*>(block.shared()) + (of_warp % warp_slots);
   };
-  const int warps = block.size() / warp_size;
+  const int warps = detail::warp_count(block);
   const bool lanes_can_join = warps <= warp_slots && warps <= warp_size;
   for (int first = 0; first < warps; first += warp_slots) {
     block.barrier();
-    if (leads_warp && first <= warp && warp < first + warp_slots) *slot(warp) = bytes::of(total);
+    if (lane == 0 && first <= warp && warp < first + warp_slots) *slot(warp) = bytes::of(total);
     block.barrier();
     if (lanes_can_join && (block.thread() & (team - 1)) < warp_size) {
-      total = detail::total_from<Operation>(*slot((warp + (block.thread() % warp_size)) % warps));
+      total = detail::total_from<Operation>(*slot((warp + lane) % warps));
       detail::fold_lanes(block, op, total, team / warp_size);
     }
     const int end = leads_team && !lanes_can_join ? warp + (team / warp_size) : 0;
@@ -82,7 +82,7 @@ template <class Operation>
 SEETHRU_DEVICE total_of<Operation> fold_share(const Operation& op, const total_of<Operation>* totals,
                                               int count, index_t pitch, int member, int team_bits) {
   constexpr int ahead = static_cast<int>(smaller(8, ceil_div(96, sizeof(total_of<Operation>))));
-  const int share = ((count - 1) >> team_bits) + 1;
+  const int share = ceil_shift(count, team_bits);
   const int end = static_cast<int>(smaller(count, index_t{member + 1} * share));
   cascade<Operation, 2> sum;
   SEETHRU_NO_UNROLL

@@ -48,7 +48,7 @@ struct segment_pass {
                             const tile_memory& memory, Chain& chain) const {
     constexpr int count = stretches_of<Block>;
     SEETHRU_NO_UNROLL
-    for (int s = detail::warp_of(block); s < count; s += block.size() / block.warp_size()) {
+    for (int s = detail::warp_of(block); s < count; s += detail::warp_count(block)) {
       const segment_tile part =
           marks.tile({(which.number * count) + s, which.tiles * count, which.size / count});
       const results emit{*this, detail::stepped(out, part.first_segment), state.firsts[s].total,

@@ -35,7 +35,7 @@ SEETHRU_INLINE void for_stretches(const Block& block, const stretch& tile, const
   const int unit = stretch_unit(tile.end);
   const int length = (((tile.end + stretches_of<Block> - 1) / stretches_of<Block>)+unit - 1) & -unit;
   SEETHRU_NO_UNROLL
-  for (int s = detail::warp_of(block); s < stretches_of<Block>; s += block.size() / block.warp_size()) {
+  for (int s = detail::warp_of(block); s < stretches_of<Block>; s += detail::warp_count(block)) {
     const int begin = s * length < tile.end ? s * length : tile.end;
     visit(stretch{tile.base, begin, begin + length < tile.end ? begin + length : tile.end}, s);
   }

@@ -25,7 +25,7 @@ class tile_links {
   template <class Block, class Chain>
   SEETHRU_INLINE int await(const Block& block, const Operation& op, const Chain& chain, index_t tile) {
     const int levels = chain.levels(tile);
-    const int warps = block.size() / block.warp_size();
+    const int warps = detail::warp_count(block);
     SEETHRU_NO_UNROLL
     for (int level = warps - 1 - detail::warp_of(block); level < levels; level += warps) {
       const link_type earlier = chain.read(block, op, tile, level);
