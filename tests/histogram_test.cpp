@@ -49,6 +49,19 @@ TEST_F(Histogram, TakesFewOrVeryManyBins) {
   });
 }
 
+TEST_F(Histogram, BinsMayLieOverTheInput) {
+  device_array<int> direct(ints{2, 0, 2, 2, 1, 0});
+  st::histogram(device(), direct.view(), 0, 3, direct.view().slice(0, 0, 3));
+  EXPECT_TRUE(same(direct.read(), ints{2, 1, 3, 2, 1, 0}));
+
+  // A copy would refuse this: bins with gaps, over data of unknown size.
+  device_array<int> data(ints{2, 0, 2, 2, 1, 0});
+  device_array<int> indices(ints{0, 4, 4, 2, 3});
+  const auto looked_up = st::view(st::make_permutation_iterator(data.data(), indices.data()), 5);
+  st::histogram(device(), looked_up, 0, 3, data.view().slice(0, 0, 6, 2));
+  EXPECT_TRUE(same(data.read(), ints{0, 0, 2, 2, 3, 0}));
+}
+
 TEST_F(Histogram, IsExactAtTheEdgesOfBins) {
   using shorts = std::vector<std::int16_t>;
   EXPECT_EQ(histogram_of(shorts{2, 6, 7, 2, 3, 0, 2, 2, 6, 999}, 0, 12, 7), (ints{1, 5, 0, 2, 1, 0, 0}));

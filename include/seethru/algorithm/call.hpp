@@ -86,6 +86,22 @@ class call {
   Source source_;
 };
 
+/// Calls `launch()` once the `side_table` is safe to write. For results that are given after all reading is
+/// done, so that only the table's own indices and flags can overlap it.
+template <class Backend, class Table, class Launch>
+void write_results(const Backend& backend, const char* algorithm, Table& results, call_trace& trace,
+                   const Launch& launch) {
+  detail::check_functions<Backend, decltype(results.elements)>(trace);
+  const layout<1> no_work{};
+  memory_map<leaves_t<decltype(results.elements), use::read>::size, 1> map(no_work);
+  map.template on_table<Table::how>(results.elements);
+  detail::check_reachable(backend, algorithm, map.leaves());
+
+  const overlap_guard<Backend> guard(backend, map.leaves(), {}, {}, trace);
+  launch();
+  guard.finish();
+}
+
 /// Stops compilation, with one message, unless `Value`s can be stored in the view `Out`.
 template <class Out, class Value>
 consteval bool accepts() {

@@ -41,7 +41,8 @@ void histogram_of(const Backend& backend, const In& in, const Low& low, const Hi
         detail::for_each_index(backend, bins, give_count<decltype(output)>{counts, output}, silent);
       });
     };
-    counting.template run<true>(launch, results);
+    detail::write_results(backend, "histogram", results, counting.trace,
+                          [&] { counting.template run<false>(launch); });
   }
 }
 

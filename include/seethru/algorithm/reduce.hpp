@@ -45,17 +45,13 @@ struct give_result {
   SEETHRU_INLINE void operator()(index_t group) const { output(group, result); }
 };
 
-/// The call reads nothing, and is there for the safeguards of `results`.
 template <class Backend, class Result, class MakeOutput, class Table>
 void give_empty_results(const Backend& backend, index_t groups, const Result& result,
                         const MakeOutput& output, Table& results) {
-  const auto numbers = detail::strided_source(iota(groups));
-  call<Backend, std::remove_const_t<decltype(numbers)>, 1> giving(backend, "reduce_into", numbers, {groups});
-  const auto launch = [&](const auto& /*program*/) {
-    detail::for_each_index(backend, groups, give_result<Result, decltype(output())>{result, output()},
-                           giving.trace);
-  };
-  giving.template run<true>(launch, results);
+  call_trace trace("reduce_into", Backend::name);
+  detail::write_results(backend, "reduce_into", results, trace, [&] {
+    detail::for_each_index(backend, groups, give_result<Result, decltype(output())>{result, output()}, trace);
+  });
 }
 
 template <class Backend, class View, class Out, class Reducer>
