@@ -2,7 +2,9 @@
 #include <bit>
 #include <cmath>
 #include <deque>
+#include <functional>
 #include <numeric>
+#include <span>
 
 #include "support/functions.hpp"
 
@@ -107,6 +109,9 @@ TEST(CpuExecutor, ReadsAndWritesVolatileElements) {
   st::copy(st::cpu_executor{}, as_volatile(in), as_volatile(out));
   EXPECT_EQ(out, in);
   EXPECT_EQ(st::reduce(st::cpu_executor{}, as_volatile(in)), 8);
+
+  st::transform(st::cpu_executor{}, std::span<volatile int>(in), std::span<volatile int>(out), std::negate{});
+  EXPECT_EQ(out, (std::vector{-3, -1, -4}));
 }
 
 TEST(CpuExecutor, TakesContainersAndPlainLambdasAndFinishesBeforeItReturns) {

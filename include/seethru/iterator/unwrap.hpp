@@ -35,9 +35,10 @@ template <class It>
 concept thrust_vector_iterator =
     requires(const It& it) { requires same_template<It, decltype(make_normal_iterator(it))>; };
 
+/// Volatile elements must not be loaded in packs or copied aside, so they stay foreign.
 template <class It>
 inline constexpr bool is_contiguous =
-    std::contiguous_iterator<It> && !std::is_volatile_v<std::remove_pointer_t<It>>;
+    std::contiguous_iterator<It> && !std::is_volatile_v<std::remove_reference_t<std::iter_reference_t<It>>>;
 
 template <class T>
 SEETHRU_INLINE constexpr leaf<memory<T>> memory_at(T* address) {
