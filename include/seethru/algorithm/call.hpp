@@ -22,6 +22,29 @@ void check_functions([[maybe_unused]] call_trace& trace) {
   }
 }
 
+/// Calls `launch()` once the `source` that `work` describes and the `side_table`s are safe to use. An overlap
+/// may repoint any of them.
+template <bool GuardsOverlap, class Backend, class Launch, int Operands, class Source, class... Tables>
+void launch_safely(const Backend& backend, const char* algorithm, call_trace& trace, const Launch& launch,
+                   layout<Operands>& work, Source& source, Tables&... tables) {
+  detail::check_functions<Backend, decltype(tables.elements)...>(trace);
+  constexpr int leaves =
+      (leaves_t<Source, use::read>::size + ... + leaves_t<decltype(tables.elements), use::read>::size);
+  memory_map<leaves, Operands> map(work);
+  map.add_operands(source);
+  (map.template on_table<Tables::how>(tables.elements), ...);
+  detail::check_reachable(backend, algorithm, map.leaves());
+
+  if constexpr (GuardsOverlap) {
+    const overlap_guard<Backend> guard(backend, map.leaves(), {work.operands.data(), Operands},
+                                       work.extents(), trace);
+    launch();
+    guard.finish();
+  } else {
+    launch();
+  }
+}
+
 /// A call over one strided source. It holds a copy of the source, which an overlap may repoint.
 /// `Extra` operands of the layout are the algorithm's own.
 template <class Backend, class Source, int Rank, int Extra = 0>
@@ -46,41 +69,25 @@ class call {
   /// Calls `launch(program)`, once `work` describes that program and the `side_table`s are safe to use.
   template <bool GuardsOverlap, class Launch, class... Tables>
   void run(const Launch& launch, Tables&... tables) {
-    detail::check_functions<Backend, decltype(tables.elements)...>(trace);
     bool straight = true;
     if constexpr (is_reshaped) straight = work.size() == 0 || detail::straighten_leaves(work, source_);
     if (!straight) trace.note("no strides describe a reshape, so each element's position is divided out");
 
-    constexpr int leaves =
-        (leaves_t<Source, use::read>::size + ... + leaves_t<decltype(tables.elements), use::read>::size);
-    memory_map<leaves, operands> map(work);
-    map.add_operands(source_);
-    (map.template on_table<Tables::how>(tables.elements), ...);
-    detail::check_reachable(*backend_, algorithm_, map.leaves());
-
-    if constexpr (GuardsOverlap) {
-      const overlap_guard<Backend> guard(*backend_, map.leaves(), {work.operands.data(), operands},
-                                         work.extents(), trace);
-      compile_and(launch, straight);
-      guard.finish();
-    } else {
-      compile_and(launch, straight);
-    }
+    const auto compile_and_launch = [&] {
+      if (straight) {
+        launch(compiler<typename Backend::site, true>::template compile<use::read, 0>(source_));
+      } else if constexpr (is_reshaped) {
+        launch(compiler<typename Backend::site, false>::template compile<use::read, 0>(source_));
+      }
+    };
+    detail::launch_safely<GuardsOverlap>(*backend_, algorithm_, trace, compile_and_launch, work, source_,
+                                         tables...);
   }
 
   call_trace trace;
   layout<operands> work;
 
  private:
-  template <class Launch>
-  void compile_and(const Launch& launch, bool straight) const {
-    if (straight) {
-      launch(compiler<typename Backend::site, true>::template compile<use::read, 0>(source_));
-    } else if constexpr (is_reshaped) {
-      launch(compiler<typename Backend::site, false>::template compile<use::read, 0>(source_));
-    }
-  }
-
   const Backend* backend_;
   const char* algorithm_;
   Source source_;
@@ -91,15 +98,9 @@ class call {
 template <class Backend, class Table, class Launch>
 void write_results(const Backend& backend, const char* algorithm, Table& results, call_trace& trace,
                    const Launch& launch) {
-  detail::check_functions<Backend, decltype(results.elements)>(trace);
-  const layout<1> no_work{};
-  memory_map<leaves_t<decltype(results.elements), use::read>::size, 1> map(no_work);
-  map.template on_table<Table::how>(results.elements);
-  detail::check_reachable(backend, algorithm, map.leaves());
-
-  const overlap_guard<Backend> guard(backend, map.leaves(), {}, {}, trace);
-  launch();
-  guard.finish();
+  layout<1> no_work{};
+  leaf<sink<true>, index_t> no_source{};
+  detail::launch_safely<true>(backend, algorithm, trace, launch, no_work, no_source, results);
 }
 
 /// Stops compilation, with one message, unless `Value`s can be stored in the view `Out`.
