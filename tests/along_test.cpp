@@ -133,6 +133,24 @@ TEST_F(Along, SumsFewLongColumns) {
   }
 }
 
+// On a GPU these need more scratch than the one before, and then less, with nothing waited for between.
+TEST_F(Along, SumsOfOtherWidthsFollowEachOther) {
+  const index_t size = device_is_gpu() ? 1 << 25 : 1 << 16;
+  const auto values = random_objects<std::uint8_t>(size);
+  device_array<std::uint8_t> in(values);
+  const indices widths{2, 32, 128, 256, 4'096, 128, 2};
+  auto out = zeros<index_t>(std::ssize(widths) * 4'096);
+  indices expected(widths.size() * 4'096);
+  for (index_t k = 0; k < std::ssize(widths); ++k) {
+    st::reduce_into(device(), st::along(in.view().reshape(-1, widths[k]), 0),
+                    st::view(out.data() + (k * 4'096), widths[k]));
+  }
+  for (index_t k = 0; k < std::ssize(widths); ++k) {
+    for (index_t i = 0; i < size; ++i) expected[(k * 4'096) + (i & (widths[k] - 1))] += values[i];
+  }
+  EXPECT_TRUE(same(out.read(), expected));
+}
+
 TEST_F(Along, MayWriteOverItsInput) {
   constexpr index_t side = 304;
   const auto values = random_objects<std::uint8_t>(side * side);

@@ -33,7 +33,7 @@ struct metered_backend : st::default_executor::backend_type {
     account->held -= static_cast<index_t>(bytes);
     base::release(address, bytes);
   }
-  static st::detail::owned_memory standing_workspace() { return {}; }
+  static st::detail::owned_memory standing_workspace(std::size_t /*bytes*/) { return {}; }
 };
 
 struct metered_executor : st::detail::executor_base<metered_backend> {

@@ -12,7 +12,7 @@
 //
 // A GPU's also has:
 //
-//   limits(), blocks_at_once<Kernel>(shared_bytes), standing_workspace()
+//   limits(), blocks_at_once<Kernel>(shared_bytes), standing_workspace(bytes)
 //   launch(kernel, blocks, shared_bytes), which runs `kernel(block)` on every thread
 //   blocks_always_progress    a block that has started runs on while another spins; else ask
 //   blocks_progress()

@@ -1,6 +1,7 @@
 // Memory that lasts for one call.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 
 #include <seethru/backend/executor.hpp>
@@ -37,16 +38,16 @@ void fetch_through_scratch(const Backend& backend, void* host, std::size_t bytes
 /// Tickets, which a kernel finds zero and must leave zero, and uninitialised bytes after them.
 class workspace {
  public:
-  /// The size of the one that a stream may keep, which spares small calls an allocation and a memset.
+  /// A stream may keep one, which spares its calls an allocation and a memset. It grows as they need.
   static constexpr std::size_t standing_ticket_bytes = std::size_t{256} << 10U;
-  static constexpr std::size_t standing_bytes = std::size_t{512} << 10U;
+  static constexpr std::size_t most_standing_bytes = std::size_t{4} << 20U;
 
   workspace() = default;
 
   template <class Backend>
   SEETHRU_PLANNING workspace(const Backend& backend, std::size_t tickets, std::size_t bytes) {
-    if (tickets * sizeof(unsigned) <= ticket_bytes_ && ticket_bytes_ + bytes <= standing_bytes) {
-      memory_ = backend.standing_workspace();
+    if (tickets * sizeof(unsigned) <= ticket_bytes_ && ticket_bytes_ + bytes <= most_standing_bytes) {
+      memory_ = backend.standing_workspace(std::bit_ceil(ticket_bytes_ + bytes));
       is_kept_ = static_cast<bool>(memory_);
       if (is_kept_) return;
     }

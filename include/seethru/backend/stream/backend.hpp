@@ -125,24 +125,21 @@ class stream_backend {
     std::memcpy(host, mailbox.get(), bytes);
   }
 
-  /// This stream's own, or null. A graph gets none, as it may be replayed on any stream; nor does a call
-  /// while another thread's has it, as their launches may interleave.
-  SEETHRU_PLANNING owned_memory standing_workspace() const {
+  /// This stream's own, of at least `bytes`, or null. A graph gets none, as it may be replayed on any stream;
+  /// nor does a call while another thread's has it, as their launches may interleave.
+  SEETHRU_PLANNING owned_memory standing_workspace(std::size_t bytes) const {
     std::uint64_t id = 0;
     if (Runtime::is_capturing(stream) || !Runtime::identify(stream, id)) return {};
     device_state& device = state();
     const thread_lock lock(device.is_locked);
-    standing* unused = nullptr;
-    for (standing& place : device.workspaces) {
-      if (place.memory && place.stream_id == id)
-        return place.memory.is_shared() ? owned_memory() : place.memory;
-      if (!place.memory && unused == nullptr) unused = &place;
+    standing* const place = device.place_for(id);
+    if (place == nullptr || (place->memory && place->memory.is_shared())) return {};
+    if (place->bytes < bytes) {
+      const owned_memory grown = detail::scratch(*this, bytes);
+      zero(grown.get(), workspace::standing_ticket_bytes);
+      *place = {id, bytes, grown};
     }
-    if (unused == nullptr) return {};
-    owned_memory memory = detail::scratch(*this, workspace::standing_bytes);
-    zero(memory.get(), workspace::standing_ticket_bytes);
-    *unused = {id, memory};
-    return memory;
+    return place->memory;
   }
 
   void trim() const {
@@ -171,6 +168,7 @@ class stream_backend {
 
   struct standing {
     std::uint64_t stream_id = 0;
+    std::size_t bytes = 0;
     owned_memory memory;
   };
 
@@ -182,6 +180,16 @@ class stream_backend {
     standing workspaces[64];    ///< Nothing tells us that a stream was destroyed, so only so many are served.
     void* mailboxes = nullptr;  ///< Each spare one begins with the address of the next.
     std::vector<std::pair<typename Runtime::event, texture_binding>> retired;
+
+    /// The stream's own, else an unused one, else null.
+    standing* place_for(std::uint64_t stream_id) {
+      standing* unused = nullptr;
+      for (standing& place : workspaces) {
+        if (place.memory && place.stream_id == stream_id) return &place;
+        if (!place.memory && unused == nullptr) unused = &place;
+      }
+      return unused;
+    }
   };
 
   /// A failure that we deal with must not show in the user's next error check.

@@ -113,7 +113,7 @@ class sycl_backend {
   void fetch(void* host, std::size_t bytes, const Launch& launch) const {
     detail::fetch_through_scratch(*this, host, bytes, launch);
   }
-  static owned_memory standing_workspace() { return {}; }
+  static owned_memory standing_workspace(std::size_t /*bytes*/) { return {}; }
   static void retire(texture_binding /*binding*/) {}
 
  private:
