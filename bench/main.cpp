@@ -27,6 +27,7 @@ constexpr const char* usage = R"(usage: bench [options]
   --json PATH      also write every figure to PATH
   --sweep SEED     instead of the jobs, time random copies and axis sums of at least n / 2 bytes
   --cases COUNT    of each in the sweep (default: 200)
+  --round          sweep arrays whose extents are powers of two, less what a box crops
   --list           print the jobs' names, and run nothing
   --help           print this
 The exit status is 1 if a result is wrong, and 2 if the benchmark could not run.
@@ -39,6 +40,7 @@ struct options {
   std::optional<std::string> json_path;
   std::optional<int> sweep_seed;
   int cases = 200;
+  bool round = false;
   bool list = false;
   bool help = false;
 };
@@ -55,16 +57,17 @@ Integer parse_integer(const std::string& flag, const std::string& text, Integer 
 }
 
 options parse_options(int argc, char** argv) {
-  const std::array<option, 10> flags{{{"filter", required_argument, nullptr, 'f'},
-                                      {"log2-size", required_argument, nullptr, 's'},
-                                      {"size", required_argument, nullptr, 'n'},
-                                      {"runs", required_argument, nullptr, 'r'},
-                                      {"json", required_argument, nullptr, 'j'},
-                                      {"sweep", required_argument, nullptr, 'w'},
-                                      {"cases", required_argument, nullptr, 'c'},
-                                      {"list", no_argument, nullptr, 'l'},
-                                      {"help", no_argument, nullptr, 'h'},
-                                      {}}};
+  const auto flags = std::to_array<option>({{"filter", required_argument, nullptr, 'f'},
+                                            {"log2-size", required_argument, nullptr, 's'},
+                                            {"size", required_argument, nullptr, 'n'},
+                                            {"runs", required_argument, nullptr, 'r'},
+                                            {"json", required_argument, nullptr, 'j'},
+                                            {"sweep", required_argument, nullptr, 'w'},
+                                            {"cases", required_argument, nullptr, 'c'},
+                                            {"round", no_argument, nullptr, 'o'},
+                                            {"list", no_argument, nullptr, 'l'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}});
   options chosen;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): there is no other thread yet.
   for (int flag = 0; (flag = getopt_long(argc, argv, "", flags.data(), nullptr)) != -1;) {
@@ -75,6 +78,7 @@ options parse_options(int argc, char** argv) {
     if (flag == 'j') chosen.json_path = optarg;
     if (flag == 'w') chosen.sweep_seed = parse_integer("--sweep", optarg, 0, 1'000'000'000);
     if (flag == 'c') chosen.cases = parse_integer("--cases", optarg, 1, 100'000);
+    if (flag == 'o') chosen.round = true;
     if (flag == 'l') chosen.list = true;
     if (flag == 'h') chosen.help = true;
     if (flag == '?') throw std::invalid_argument("see --help for the options");
@@ -162,7 +166,7 @@ int main(int argc, char** argv) try {
   } else if (chosen.sweep_seed) {
     const bench::conditions run = bench::survey_device(chosen.n, 1);
     std::cout << run.backend << " on " << run.device << '\n';
-    bench::nd::run_sweep(*chosen.sweep_seed, chosen.cases, run.n);
+    bench::nd::run_sweep(*chosen.sweep_seed, chosen.cases, run.n, chosen.round);
   } else if (!bench::run_jobs(chosen)) {
     return 1;
   }

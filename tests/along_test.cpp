@@ -1,4 +1,6 @@
 // Reductions along axes, over boxes of any layout.
+#include <span>
+
 #include "support/affine.hpp"
 #include "support/boxes.hpp"
 #include "support/device.hpp"
@@ -115,6 +117,25 @@ TEST_F(Along, SumsProductsOfArraysThatDisagree) {
       expected[groups[i]] += a.values[in_a[i]] * b.values[in_b[i]];
     EXPECT_TRUE(same(out.read(), expected)) << a << " and " << b.box;
   });
+}
+
+TEST_F(Along, SumsCroppedRowsOfARoundPitch) {
+  constexpr index_t rows = 700;
+  for (const index_t pitch : {32, 128, 512}) {
+    const auto values = random_objects<std::uint8_t>(rows * pitch);
+    device_array<std::uint8_t> in(values);
+    for (const index_t first : {0, 1, 3}) {
+      const index_t last = pitch - random_between(1, 3);
+      auto out = zeros<index_t>(rows);
+      st::reduce_into(device(), st::along(in.view().reshape(rows, pitch).slice(1, first, last), 1),
+                      out.view());
+      const auto row_sum = [&](index_t row) {
+        return plain_group_sum(std::span(values).subspan((row * pitch) + first, last - first));
+      };
+      EXPECT_TRUE(same(out.read(), tabulate<index_t>(rows, row_sum)))
+          << first << " to " << last << " of " << pitch;
+    }
+  }
 }
 
 // A large GPU joins these in two levels, the second time with the tickets that the first left.

@@ -1,8 +1,8 @@
 // The planner is plain host code: whatever it does to a loop nest, the same elements must meet.
 #include <seethru/plan/columns.hpp>
 #include <seethru/plan/footprint.hpp>
+#include <seethru/plan/reduction_tile.hpp>
 #include <seethru/plan/straighten.hpp>
-#include <seethru/plan/tile_choice.hpp>
 
 #include <algorithm>
 #include <array>
@@ -209,6 +209,46 @@ TEST(Planner, EveryTileFitsInSharedMemory) {
       const plan::tile_extents tile = tile_for(work, room);
       for (int k = 0; k < work.rank; ++k) ASSERT_TRUE(1 <= tile[k] && tile[k] <= work.extent[k]) << trial;
       ASSERT_LE(plan::plan_patches(work, tile, 256, plan::tile_room(room)).shared_bytes, room) << trial;
+    }
+  }
+}
+
+/// A reduction of one array, whose first `group_rank` axes are those of the groups.
+plan::layout<3> reduction_of(const indices& extents, const indices& strides, int group_rank, int bytes) {
+  plan::layout<3> work;
+  work.rank = static_cast<int>(extents.size());
+  std::ranges::copy(extents, work.extent.begin());
+  std::ranges::copy(strides, work.operands[0].stride.begin());
+  work.operands[0].element_bytes = bytes;
+  plan::number_groups(work, ~0U << static_cast<unsigned>(group_rank), false);
+  return work;
+}
+
+TEST(Planner, AReductionDealsOutAllOfATileThatFits) {
+  for (int trial = 0; trial < 300; ++trial) {
+    const auto extents = random_values<index_t>(random_between(2, 6), 2, trial % 2 == 0 ? 12 : 300);
+    const auto group_rank = static_cast<int>(random_between(0, std::ssize(extents) - 1));
+    const auto work = reduction_of(extents, random_strides(extents), group_rank, 1 << random_between(0, 3));
+    const auto found = plan::reduction_tiler(work, group_rank, 256).plan(shared_bytes);
+    ASSERT_LE(found.shared_bytes, shared_bytes) << trial;
+
+    plan::tile_extents covered = plan::one_element;
+    auto digits = std::vector(found.order.digits.begin(), found.order.digits.begin() + found.order.length);
+    digits.insert(digits.end(), {found.order.loop, found.order.outer_loop});
+    for (const auto& digit : digits) {
+      ASSERT_TRUE(digit.count == 1 || digit.step == covered[digit.axis]) << trial;
+      covered[digit.axis] *= digit.count;
+    }
+    for (int k = 0; k < work.rank; ++k) ASSERT_GE(covered[k], found.tile[k]) << trial;
+  }
+}
+
+TEST(Planner, CroppedRowsOfARoundPitchSpreadOverTheBanks) {
+  for (const int bytes : {1, 2, 4, 8}) {
+    for (const index_t pitch : {128 / bytes, 256 / bytes, 1'024 / bytes}) {
+      const auto work = reduction_of({100'000, pitch - 1}, {pitch, 1}, 1, bytes);
+      EXPECT_LE(plan::reduction_tiler(work, 1, 256).plan(shared_bytes).bank_cycles, 4)
+          << "a pitch of " << pitch << " elements of " << bytes << " bytes";
     }
   }
 }

@@ -29,7 +29,7 @@ class dice {
   std::mt19937_64 engine_;
 };
 
-sweep_case draw(dice& roll, index_t least_bytes, bool is_sum) {
+sweep_case draw(dice& roll, index_t least_bytes, bool is_sum, bool is_round) {
   sweep_case drawn;
   drawn.element_bytes = 1 << roll.below(4);
   const int first = static_cast<int>(roll.below(rank - 1));
@@ -42,15 +42,18 @@ sweep_case draw(dice& roll, index_t least_bytes, bool is_sum) {
   for (int k = 0; k < rank; ++k) {
     const index_t extent = std::llround(std::pow(static_cast<double>(least), shares[k] / total));
     drawn.extents[k] = k < first ? 1 : std::max<index_t>(extent, 2) | (roll.below(4) > 0 ? 1 : 0);
+    if (is_round) drawn.extents[k] = index_t{1} << std::llround(std::log2(drawn.extents[k]));
   }
   index_t& longest = *std::max_element(drawn.extents.begin(), drawn.extents.end());
-  longest = (least / (product(drawn.extents) / longest) + 1) | 1;
+  const index_t needed = least / (product(drawn.extents) / longest);
+  longest = is_round ? std::max<index_t>(needed, 2) : (needed + 1) | 1;
 
   drawn.whole = drawn.extents;
   std::iota(drawn.order.begin(), drawn.order.end(), 0);
   for (int k = first; k < rank; ++k) {
     const index_t margin = roll.below(2) * (1 + roll.below(3));
-    if (product(drawn.whole) < 2 * least) drawn.whole[k] += margin;
+    if (is_round && drawn.extents[k] >= 16) drawn.extents[k] -= margin;
+    if (!is_round && product(drawn.whole) < 2 * least) drawn.whole[k] += margin;
     drawn.corner[k] = roll.below(drawn.whole[k] - drawn.extents[k] + 1);
     drawn.flipped[k] = roll.below(4) == 0;
     std::swap(drawn.order[k], drawn.order[first + roll.below(k - first + 1)]);
@@ -185,14 +188,14 @@ double measure_case(const sweep_case& drawn, const cold_timer& timer) {
 
 }  // namespace
 
-void run_sweep(std::uint64_t seed, int cases, index_t n) {
+void run_sweep(std::uint64_t seed, int cases, index_t n, bool is_round) {
   dice roll(seed);
   const cold_timer timer;
   std::ostringstream summary;
   for (const bool is_sum : {false, true}) {
     std::vector<double> shares;
     for (int k = 0; k < cases; ++k) {
-      const sweep_case drawn = draw(roll, n / 2, is_sum);
+      const sweep_case drawn = draw(roll, n / 2, is_sum, is_round);
       try {
         shares.push_back(measure_case(drawn, timer));
       } catch (const std::exception& failure) {

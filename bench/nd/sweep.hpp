@@ -33,6 +33,7 @@ template <class T>
 launcher sweep_sum(const sweep_case& drawn, const T* in, sum_t<T>* out);
 
 // Prints each case and a summary. Cases have at least n / 2 bytes. Throws if a result is wrong.
-void run_sweep(std::uint64_t seed, int cases, index_t n);
+// Extents are mostly odd, unless `is_round`.
+void run_sweep(std::uint64_t seed, int cases, index_t n, bool is_round);
 
 }  // namespace bench::nd

@@ -67,6 +67,7 @@ struct random_box {
       span += (extents[axis] - 1) * pitch;
       if (strides[axis] < 0) first += (extents[axis] - 1) * pitch;
       pitch = pitch * extents[axis] + (sometimes(2) ? random_between(1, 40) : 0);
+      if (sometimes(6)) pitch = (pitch + 31) / 32 * 32;
     }
   }
 

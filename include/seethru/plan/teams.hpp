@@ -17,7 +17,7 @@ class part_plan {
   SEETHRU_PLANNING part_plan(index_t rounds, index_t blocks, index_t sets) {
     constexpr index_t most_rounds = 256;  // bounds a floating-point sum's error
     const index_t at_once = larger(blocks / sets, 1);
-    const index_t early = sets < 8 * blocks && rounds >= 16 * at_once ? rounds * 3 / 4 : rounds;
+    const index_t early = sets < 8 * blocks && rounds >= 6 * at_once ? rounds * 3 / 4 : rounds;
     const index_t waves = ceil_div(early, at_once * most_rounds);
     const index_t long_rounds = rounds <= 2 ? rounds : ceil_div(early, at_once * waves);
     const index_t short_rounds = larger(long_rounds / 8, 1);

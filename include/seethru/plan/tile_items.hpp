@@ -77,11 +77,11 @@ struct tile_plan {
   item_order order;
   array<box_plan, Operands> boxes{};
   index_t shared_bytes = 0;
-  double cycles = 0;  ///< Of shared memory, for a warp's worth of elements.
+  int bank_cycles = 0;  ///< Of all the boxes, for a warp's worth of elements.
 
   /// Pads each box as suits `items`, while all fit in `room`.
   SEETHRU_PLANNING tile_plan(const layout<Operands>& work, const tile_extents& extents,
-                             const item_order& items, index_t room)
+                             const item_order& items, index_t room, bool may_split_runs = false)
       : tile(extents), order(items) {
     for (int i = 0; i < Operands; ++i) {
       boxes[i] = {work.operands[i], work.extent, tile};
@@ -90,20 +90,22 @@ struct tile_plan {
     for (int i = 0; i < Operands; ++i) {
       if (!work.operands[i].is_memory()) continue;
       int least = order.bank_cycles(boxes[i]);
-      for (int padding = 1; padding < 8 && least > 1; ++padding) {
-        const box_plan padded(work.operands[i], work.extent, tile, padding);
+      const auto consider = [&](int padding, int run_axes) {
+        const box_plan padded(work.operands[i], work.extent, tile, padding, run_axes);
         const index_t total = shared_bytes + padded.bytes - boxes[i].bytes;
-        if (total > room || order.bank_cycles(padded) >= least) continue;
-        least = order.bank_cycles(padded);
+        const int cycles = total <= room ? order.bank_cycles(padded) : least;
+        if (cycles >= least) return;
+        least = cycles;
         boxes[i] = padded;
         shared_bytes = total;
+      };
+      for (int padding = 1; padding < 8 && least > 1; ++padding) consider(padding, axis_capacity);
+      // Padding goes only between runs, so rows that lie within one, and share banks, each become a run.
+      for (int axes = boxes[i].run_rank - 1; may_split_runs && axes > 0 && least > 2; --axes) {
+        for (const int padding : {0, 1}) consider(padding, axes);
       }
-      cycles += least;
+      bank_cycles += least;
     }
-    // Finding an item costs as much as several elements, and overshoot is idle time.
-    const auto slots = static_cast<double>(order.items * order.loop.count * order.outer_loop.count);
-    cycles = (cycles + 1 + (8.0 / static_cast<double>(order.loop.count))) * slots /
-             static_cast<double>(volume(tile));
   }
 };
 
@@ -130,8 +132,12 @@ SEETHRU_PLANNING tile_plan<Operands> plan_patches(const layout<Operands>& work, 
     return tile_plan<Operands>(work, tile, order, room);
   };
   tile_plan<Operands> best = plan_with(32, 1);
+  // Finding an item costs as much as several elements, and overshoot is idle time.
+  const auto cycles = [](const tile_plan<Operands>& plan) {
+    return plan.order.items * (8 + (plan.order.loop.count * (plan.bank_cycles + 1)));
+  };
   const auto consider = [&](const tile_plan<Operands>& plan) {
-    if (plan.cycles < best.cycles) best = plan;
+    if (cycles(plan) < cycles(best)) best = plan;
   };
   for (index_t width = 16; width > 0; width /= 2) {
     consider(plan_with(width, 1));

@@ -29,9 +29,9 @@ struct box_plan {
 
   box_plan() = default;
 
-  /// `padding` more chunks lie between neighbouring runs.
+  /// `padding` more chunks lie between neighbouring runs, which span at most `most_run_axes`.
   SEETHRU_PLANNING box_plan(const placement& place, const per_axis<axis_capacity>& whole,
-                            const tile_extents& tile, int padding = 0) {
+                            const tile_extents& tile, int padding = 0, int most_run_axes = axis_capacity) {
     if (!place.is_memory()) return;
     const auto bytes_along = [&](int axis) { return magnitude(place.stride[axis]) * place.element_bytes; };
     for (int axis = 0; axis < axis_capacity; ++axis) {
@@ -44,7 +44,7 @@ struct box_plan {
     // A gap that is read anyway, as part of a sector, does not end a run. An output's gaps must stay
     // untouched.
     run_bytes = place.element_bytes;
-    for (bool whole_so_far = true; whole_so_far && run_rank < rank; ++run_rank) {
+    for (bool whole_so_far = true; whole_so_far && run_rank < smaller(rank, most_run_axes); ++run_rank) {
       const int axis = axes[run_rank];
       const index_t gap = bytes_along(axis) - run_bytes;
       if (place.written ? gap != 0 : gap > 32) break;
@@ -81,12 +81,12 @@ class tile_grower {
   tile_grower(const layout<Operands>& work, index_t shared_bytes, const ExtraCost& extra_cost)
       : work_(&work), shared_bytes_(shared_bytes), extra_cost_(&extra_cost) {}
 
-  SEETHRU_PLANNING tile_extents grow() const {
+  /// Unless it `always_fills` the room, a small tile stays small, so that more blocks share a processor.
+  SEETHRU_PLANNING tile_extents grow(bool always_fills = false) const {
     tile_extents tile = seed();
     while (grow_once(tile)) {
     }
-    // A smaller tile lets more blocks share a processor, which is worth more.
-    if (3 * bytes_of(tile) > 2 * shared_bytes_) fill_up(tile);
+    if (always_fills || 3 * bytes_of(tile) > 2 * shared_bytes_) fill_up(tile);
     // A few tiles across an axis should be of one size. Many keep to a power of two, which suits alignment.
     for (int k = 0; k < work_->rank; ++k) {
       const index_t across = ceil_div(work_->extent[k], tile[k]);

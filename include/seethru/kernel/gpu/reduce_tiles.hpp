@@ -7,7 +7,7 @@
 
 #include <seethru/kernel/gpu/boxes.hpp>
 #include <seethru/kernel/gpu/teams.hpp>
-#include <seethru/plan/tile_choice.hpp>
+#include <seethru/plan/reduction_tile.hpp>
 #include <seethru/platform/trace.hpp>
 
 namespace seethru::detail {
@@ -61,9 +61,12 @@ struct reduce_tiles_kernel {
       SEETHRU_NO_UNROLL
       for (int item = is_busy ? block.thread() : tiled.items.count; item < tiled.items.count;
            item += tiled.groups << tiled.slice_bits) {
-        const position start = tiled.items.start(origin, item);
+        position start = tiled.items.start(origin, item);
         const int length = tiled.items.loop.length(tile, start);
-        if (length > 0) detail::append(op, in_tile, fold_line(block, start, length));
+        SEETHRU_NO_UNROLL
+        for (int left = tiled.items.outer_loop.length(tile, start); left > 0;
+             --left, start.advance(tiled.items.outer_loop.step, 1))
+          detail::append(op, in_tile, fold_line(block, start, length));
       }
       detail::append(op, total, in_tile);
       block.barrier();
@@ -157,7 +160,7 @@ SEETHRU_PLANNING bool try_reduce_tiles(const Backend& gpu, const Program& progra
 
   auto plan_found = detail::remembered(work, limits, [&]() -> maybe<tiled_type> {
     const tile_plan<Operands> plan =
-        detail::plan_reduction_tile(work, all.groups.rank, limits.block_size, limits.shared_bytes);
+        reduction_tiler(work, all.groups.rank, limits.block_size).plan(limits.shared_bytes);
     const tile_grid<Operands> grid(work, plan.tile);
     if (!is_worthwhile(plan.tile, grid.tiles)) return {};
     const reduction_tile<Operands> part(work, all.groups.rank, plan.tile);
@@ -177,7 +180,8 @@ SEETHRU_PLANNING bool try_reduce_tiles(const Backend& gpu, const Program& progra
   trace.print("tiled", work.extents(), chunk_bytes);
   const int shared_bytes = larger(tiled.shared_bytes, slot_bytes);
   const index_t sets = tiled.grid.tiles / tiled.member_tiles;
-  const part_plan plan(tiled.member_tiles, gpu.template blocks_at_once<kernel>(shared_bytes), sets);
+  const index_t blocks = blocks_for_sets(sets, gpu.template blocks_at_once<kernel>(shared_bytes));
+  const part_plan plan(tiled.member_tiles, blocks, sets);
   const join_plan join(plan.parts(), 1 << tiled.slice_bits);
   const workspace scratch = plan.parts() == 1
                                 ? workspace()
