@@ -63,6 +63,16 @@ TEST_F(Executor, ReadsHostMemoryOrRefusesItAndStillWorks) {
   EXPECT_EQ(total(st::upload(device(), on_host).data(), 3), 6);
 }
 
+TEST_F(Executor, RefusesAnyPartOfANullArray) {
+  int* const null = nullptr;
+  const auto matrix = st::view(null, 4, 4);
+  EXPECT_TRUE(refuses([&] { total(null, 4); }, {"null"}));
+  EXPECT_TRUE(refuses([&] { st::fill(device(), matrix.box({1, 1}, {2, 2}), 0); }, {"null"}));
+  EXPECT_TRUE(refuses([&] { st::fill(device(), matrix.flip(0).slice(0, 0, 2), 0); }, {"null"}));
+  EXPECT_TRUE(refuses([&] { st::download(device(), matrix); }, {"null"}));
+  EXPECT_TRUE(refuses([&] { st::upload(device(), matrix); }, {"null"}));
+}
+
 TEST_F(Buffer, RoundTrips) {
   const ints values = random_objects<int>(50'021);
   const auto buffer = st::upload(device(), values);

@@ -159,7 +159,34 @@ TEST(Axes, ABoxsIteratorPasses32Bits) {
     EXPECT_EQ(it[i], (1 + i / (side - 5)) * side + 2 + i % (side - 5));
 }
 
+TEST(Axes, BracesListIntegersOfAnyTypes) {
+  std::vector<int> values{0, 1, 2, 3, 4, 5};
+  const std::size_t two = 2;
+  const auto matrix = st::view(values, {two, -1});
+  EXPECT_EQ(matrix.shape(), (st::shape{2, 3}));
+  EXPECT_EQ(matrix.reshape({3, two})(1, 0), 2);
+  EXPECT_EQ(matrix.broadcast({4, two, -1})(3, 1, 2), 5);
+  EXPECT_EQ(st::view(values.data(), {3, two}, {1, two + 1})(2, 1), 5);
+  EXPECT_EQ(st::repeat(7, {two, 5}).size(), 10);
+  EXPECT_EQ(st::along(matrix, {-1}).axes, st::along(matrix, 1).axes);
+}
+
+TEST(Axes, OnlyAStrideMayWrapBelowZero) {
+  std::vector<int> values{0, 1, 2, 3, 4, 5};
+  const std::size_t wrapped = values.size() - 7;
+  const auto matrix = st::view(values, 2, 3);
+  EXPECT_TRUE(refuses([&] { st::view(values, wrapped, 2); }, {"unsigned", "18446744073709551615"}));
+  EXPECT_TRUE(refuses([&] { matrix.reshape({wrapped, 2}); }, {"unsigned"}));
+  EXPECT_TRUE(refuses([&] { matrix.broadcast(std::vector<std::size_t>{2, wrapped}); }, {"unsigned"}));
+  EXPECT_TRUE(refuses([&] { matrix.flip(wrapped); }, {"unsigned"}));
+  EXPECT_TRUE(refuses([&] { matrix.permute(wrapped, 0); }, {"unsigned"}));
+  EXPECT_TRUE(refuses([&] { st::along(matrix, wrapped); }, {"unsigned"}));
+  EXPECT_EQ(st::view(&values[5], st::shape{6}, st::strides{wrapped})[2], 3);
+}
+
 TEST(Axes, MistakesNameTheFigures) {
+  EXPECT_TRUE(refuses([] { st::iota(6).reshape(-1, -1); }, {"one extent may be -1", "(-1, -1)"}));
+  EXPECT_TRUE(refuses([] { st::zip(st::repeat(0, 2, 3), st::repeat(0, 3, 2)); }, {": (2, 3) (3, 2)"}));
   const auto v = st::iota(17 * 23).reshape(17, 23);
   EXPECT_TRUE(refuses([&] { (void)v.box({1, 2}, {5, 22}); }, {"box", "(5, 22)", "(17, 23)"}));
   EXPECT_TRUE(refuses([&] { (void)v.box({-1, 0}, {1, 1}); }, {"box", "-1"}));

@@ -39,6 +39,8 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
   st::select_if(ex, in, [](money x) { return x.cents > 0; }, in);
 #elif defined(FOLD_CANNOT_TAKE_ELEMENTS)
   st::reduce(ex, in, money{0}, st::plus{});
+#elif defined(FOLD_CANNOT_JOIN_PARTIALS)
+  st::reduce(ex, in, money{0}, [](money total, int x) { return money{total.cents + x}; });
 #elif defined(RANK_OF_INDICES)
   in(1, 2) = 0;
 #elif defined(RANK_OF_AXES)
@@ -56,6 +58,32 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
 #elif defined(ITERATOR_NOT_RANDOM_ACCESS)
   std::list<int> list(3);
   st::make_transform_iterator(list.begin(), st::identity{});
+#elif defined(OPERATOR_AS_REDUCER)
+  st::reduce(ex, in, st::plus{});
+#elif defined(OPERATOR_AS_REDUCER_OF_GROUPS)
+  st::reduce_into(ex, st::along(in, 0), in, st::plus{});
+#elif defined(OPERATOR_AS_REDUCER_OF_A_SCAN)
+  st::inclusive_scan(ex, in, in, st::plus{});
+#elif defined(INIT_AS_REDUCER_OF_A_SCAN)
+  st::exclusive_scan(ex, in, in, 0, st::plus{});
+#elif defined(REDUCE_OF_GROUPS)
+  st::reduce(ex, st::along(in, 0));
+#elif defined(REDUCE_INTO_OF_RUNS)
+  st::reduce_into(ex, st::runs(in, in), in);
+#elif defined(SUM_OF_TUPLES)
+  st::reduce(ex, st::zip(in, in));
+#elif defined(MAXIMUM_OF_UNORDERED)
+  st::reduce(ex, st::repeat(money{1}, 3), st::argmax);
+#elif defined(MEAN_OF_UNDIVIDED)
+  st::reduce(ex, st::repeat(money{1}, 3), st::mean);
+#elif defined(ANY_OF_NO_FLAGS)
+  st::reduce(ex, st::repeat(money{1}, 3), st::any);
+#elif defined(INDICES_NOT_INTEGERS)
+  st::gather(in, st::repeat(1.0, 3));
+#elif defined(RANK_OF_A_BROADCAST)
+  in.reshape(2, 3).broadcast(3);
+#elif defined(INDEX_OF_THE_LAST_AXIS)
+  in.index(0, 1);
 #elif defined(HOST_ONLY_FUNCTION)
   st::reduce(ex, st::map(host_only{}, in));
 #elif defined(HOST_ONLY_OPERATOR)

@@ -98,7 +98,7 @@ template <class Out>
 void check_room(const char* algorithm, const char* name, const Out& out, index_t needed) {
   if (summary_of<typename Out::source_type>::fits_any_shape || needed <= out.size()) return;
   fail(algorithm, ": ", name, " needs ", needed, " elements, but has ", out.size(),
-       ", which now hold the first");
+       "; it holds those that fit");
 }
 
 }  // namespace seethru::detail

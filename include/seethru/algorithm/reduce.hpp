@@ -117,11 +117,31 @@ auto reduce(const executor auto& ex, In&& in, Init init, Op op) {
   return seethru::reduce(ex, std::forward<In>(in), seethru::fold(init, op));
 }
 
+template <executor Executor, viewable In, class Other>
+  requires(!reducer<Other>)
+void reduce(Executor, In&&, Other) = delete;  // seethru: pass a reducer, such as sum or fold(init, op)
+
+template <executor Executor, class In, class... Rest>
+  requires(!scan_grouping<In>)
+void reduce(Executor, In&&, Rest...) = delete;  // seethru: pass a view, or a sized random-access range
+
+template <executor Executor, scan_grouping Groups, class... Rest>
+  requires(!viewable<Groups>)
+void reduce(Executor, Groups&&, Rest...) = delete;  // seethru: groups have a result each; use reduce_into
+
 /// Writes one result for each group to `out`, which may have any shape of that size.
 template <grouping Groups, viewable Out, reducer Reducer = detail::sum_reducer>
 void reduce_into(const executor auto& ex, Groups&& groups, Out&& out, const Reducer& reducer = {}) {
   detail::reduce_groups_into(backend_of(ex), detail::as_groups(std::forward<Groups>(groups)),
                              seethru::view(std::forward<Out>(out)), reducer);
 }
+
+template <executor Executor, grouping Groups, viewable Out, class Other>
+  requires(!reducer<Other>)
+void reduce_into(Executor, Groups&&, Out&&, Other) = delete;  // seethru: pass a reducer, such as fold(op)
+
+template <executor E, class In, class... Rest>
+  requires(!grouping<In>)
+void reduce_into(E, In&&, Rest&&...) = delete;  // seethru: pass a view or groups; for runs use reduce_by_key
 
 }  // namespace seethru

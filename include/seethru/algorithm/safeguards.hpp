@@ -18,10 +18,10 @@ template <class Backend>
 SEETHRU_PLANNING void check_reachable(const Backend& backend, const char* algorithm,
                                       std::span<const mapped_leaf> map) {
   for (const footprint& leaf : map) {
-    const char* last = leaf.lowest + (leaf.bounded ? leaf.span - 1 : leaf.span);
-    const bool reached =
-        leaf.lowest != nullptr && (backend.reaches(leaf.lowest) ||
-                                   backend.reaches(leaf.lowest + (leaf.span / 2)) || backend.reaches(last));
+    const index_t last = leaf.bounded ? leaf.span - 1 : leaf.span;
+    const bool reached = leaf.lowest != nullptr &&
+                         (backend.reaches(leaf.lowest) || backend.reaches(leaf.lowest + (leaf.span / 2)) ||
+                          backend.reaches(leaf.lowest + last));
     if (reached) continue;
     fail(algorithm, ": the ", Backend::name, " device cannot reach the ", leaf.span, " bytes of ",
          leaf.written ? "out" : "in",

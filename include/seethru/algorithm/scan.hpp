@@ -153,4 +153,12 @@ void exclusive_scan(const executor auto& ex, Groups&& groups, Out&& out, const R
                              seethru::view(std::forward<Out>(out)), reducer);
 }
 
+template <executor Executor, scan_grouping In, viewable Out, class Other, class... Rest>
+  requires(!reducer<Other>)
+void inclusive_scan(Executor, In&&, Out&&, Other, Rest...) = delete;  // seethru: pass a reducer, as fold(op)
+
+template <executor Executor, scan_grouping In, viewable Out, class Other, class... Rest>
+  requires(!reducer<Other>)
+void exclusive_scan(Executor, In&&, Out&&, Other, Rest...) = delete;  // seethru: pass fold(init, op), or sum
+
 }  // namespace seethru

@@ -26,6 +26,7 @@ auto upload(const executor auto& ex, const Range& values) {
   if (elements.empty()) return uploaded;
 
   const auto send = [&](const value* first) {
+    detail::require(first != nullptr, "upload: the pointer is null");
     backend_of(ex).copy(uploaded.data(), first, uploaded.size() * sizeof(value));
     ex.wait();
   };

@@ -15,8 +15,8 @@ struct footprint {
     index_t count;
   };
 
-  const char* lowest = nullptr;
-  index_t span = 0;  ///< From the lowest byte to one past the highest; 0 if nothing is touched.
+  const char* lowest = nullptr;  ///< Null for any part of a null array.
+  index_t span = 0;              ///< From the lowest byte to one past the highest; 0 if nothing is touched.
   int element_bytes = 0;
   bool written = false;
   bool bounded = true;  ///< If not, `lowest` is just an iterator's address, and the extent is unknown.
@@ -41,7 +41,8 @@ SEETHRU_PLANNING footprint footprint_of(const layout<Operands>& work, const plac
   footprint print;
   if (work.size() == 0) return print;
   const offset_range range = work.range_of(place);
-  print.lowest = static_cast<const char*>(place.address) + (range.lowest * place.element_bytes);
+  if (place.address != nullptr)
+    print.lowest = static_cast<const char*>(place.address) + (range.lowest * place.element_bytes);
   print.span = (range.highest - range.lowest + 1) * place.element_bytes;
   print.element_bytes = place.element_bytes;
   print.written = place.written;

@@ -47,6 +47,17 @@ SEETHRU_PLANNING void spell(std::string& text, const Part& part) {
   }
 }
 
+/// One of several parts in a row, which each need a space before them.
+template <class Part>
+struct spaced {
+  Part part;
+};
+template <class Part>
+void spell(std::string& text, const spaced<Part>& next) {
+  spell(text, " ");
+  detail::spell(text, next.part);
+}
+
 template <class... Parts>
 SEETHRU_PLANNING std::string sentence(Parts... parts) {
   std::string text;

@@ -54,10 +54,11 @@ struct sum_reducer : reducer_base {
   };
 
   template <class T, class Site>
-  static operation<T, Site> bind() {
-    static_assert(std::invocable<plus<>, working_t<T>, working_t<T>>,
+  static auto bind() {
+    constexpr bool fits = std::invocable<plus<>, working_t<T>, working_t<T>>;
+    static_assert(fits,
                   "seethru: sum needs elements that have +; map them to numbers, or use fold(init, op)");
-    return {};
+    return unless_refused<fits, operation<T, Site>>{};
   }
 };
 
@@ -68,11 +69,18 @@ struct product_reducer : reducer_base {
   };
 
   template <class T, class Site>
-  static operation<T, Site> bind() {
-    static_assert(std::invocable<multiplies<>, working_t<T>, working_t<T>>,
+  static auto bind() {
+    constexpr bool fits = std::invocable<multiplies<>, working_t<T>, working_t<T>>;
+    static_assert(fits,
                   "seethru: product needs elements that have *; map them to numbers, or use fold(init, op)");
-    return {};
+    return unless_refused<fits, operation<T, Site>>{};
   }
+};
+
+template <class T>
+concept has_mean = requires(const T& total, index_t count) {
+  total + total;
+  total / static_cast<T>(count);
 };
 
 struct mean_reducer : reducer_base {
@@ -89,10 +97,16 @@ struct mean_reducer : reducer_base {
   };
 
   template <class T, class Site>
-  static operation<T, Site> bind() {
-    return {};
+  static auto bind() {
+    constexpr bool fits = has_mean<typename operation<T, Site>::result>;
+    static_assert(fits,
+                  "seethru: mean needs elements that have + and divide by a count; map them to numbers");
+    return unless_refused<fits, operation<T, Site>>{};
   }
 };
+
+template <class T>
+concept is_flag = requires(const T& x) { static_cast<bool>(x); };
 
 template <bool All>
 struct logical_reducer : reducer_base {
@@ -109,8 +123,10 @@ struct logical_reducer : reducer_base {
   };
 
   template <class T, class Site>
-  static operation<Site> bind() {
-    return {};
+  static auto bind() {
+    constexpr bool fits = is_flag<working_t<T>>;
+    static_assert(fits, "seethru: any and all need elements that convert to bool; map them to flags");
+    return unless_refused<fits, operation<Site>>{};
   }
 };
 

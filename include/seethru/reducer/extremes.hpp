@@ -54,6 +54,14 @@ T extreme_of_nothing() {
   }
 }
 
+template <class T, class Operation>
+auto if_ordered() {
+  constexpr bool fits = std::invocable<less<>, const working_t<T>&, const working_t<T>&>;
+  static_assert(fits,
+                "seethru: extremes need elements that have <; use on(f, max) to compare a part of each");
+  return unless_refused<fits, Operation>{};
+}
+
 template <bool Max>
 struct extreme_reducer : reducer_base {
   template <class Site>
@@ -78,8 +86,8 @@ struct extreme_reducer : reducer_base {
   };
 
   template <class T, class Site>
-  static operation<T, Site> bind() {
-    return {};
+  static auto bind() {
+    return if_ordered<T, operation<T, Site>>();
   }
 };
 
@@ -132,8 +140,8 @@ struct extreme_position_reducer : reducer_base {
   };
 
   template <class T, class Site>
-  static operation<T, Site> bind() {
-    return {};
+  static auto bind() {
+    return if_ordered<T, operation<T, Site>>();
   }
 };
 

@@ -11,11 +11,12 @@ namespace detail {
 
 template <class Op, class Partial, class T>
 consteval bool check_fold() {
-  static_assert(
-      std::constructible_from<Partial, const T&> && std::is_invocable_v<Op&, const Partial&, const Partial&>,
-      "seethru: fold's op must combine two partial results, and elements must convert to one; "
-      "work on each element belongs in map");
-  return true;
+  constexpr bool fits =
+      std::constructible_from<Partial, const T&> && std::is_invocable_v<Op&, const Partial&, const Partial&>;
+  static_assert(fits,
+                "seethru: fold's op must combine two partial results, and elements must convert to one; "
+                "work on each element belongs in map");
+  return fits;
 }
 
 template <class Op>
@@ -34,9 +35,12 @@ struct bare_fold : reducer_base {
   };
 
   template <class T, class Site>
-  operation<T, Site> bind() const {
-    static_assert(check_fold<Op, T, T>());
-    return {{{op}}};
+  auto bind() const {
+    if constexpr (check_fold<Op, T, T>()) {
+      return operation<T, Site>{{{op}}};
+    } else {
+      return refused_operation<T>{};
+    }
   }
 };
 
@@ -60,8 +64,11 @@ struct seeded_fold : reducer_base {
     static_assert(shows_result_type<Op>::value && std::is_invocable_v<Op&, const Init&, const T&>,
                   "seethru: fold's op cannot take init and an element; convert the elements with map");
     using result = value_t<std::invoke_result_t<Op&, const Init&, const T&>>;
-    static_assert(check_fold<Op, result, T>());
-    return operation<result, Site>{{{op}}, static_cast<result>(init)};
+    if constexpr (check_fold<Op, result, T>()) {
+      return operation<result, Site>{{{op}}, static_cast<result>(init)};
+    } else {
+      return refused_operation<result>{};
+    }
   }
 };
 

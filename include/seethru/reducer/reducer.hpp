@@ -26,7 +26,7 @@
 namespace seethru {
 
 template <class R>
-concept reducer = std::remove_cvref_t<R>::is_reducer;
+concept reducer = std::remove_cvref_t<R>::is_reducer;  // seethru: pass a reducer, such as sum or fold(op)
 
 namespace detail {
 
@@ -83,6 +83,20 @@ struct joining {
     return detail::convert<result, Site>(total);
   }
 };
+
+/// Stands in for an operation that a `static_assert` has refused, so that no more errors follow that one.
+template <class Result>
+struct refused_operation : joining<plus<>, anywhere, true, int> {
+  using result = Result;
+
+  SEETHRU_FN static run start(const auto& /*x*/) { return 0; }
+  SEETHRU_FN static void extend(run& /*state*/, const auto& /*x*/, int /*k*/) {}
+  SEETHRU_FN static result finish(partial /*total*/, index_t /*count*/) { __builtin_unreachable(); }
+  static result empty() { __builtin_unreachable(); }
+};
+
+template <bool Fits, class Operation>
+using unless_refused = std::conditional_t<Fits, Operation, refused_operation<typename Operation::result>>;
 
 }  // namespace detail
 }  // namespace seethru

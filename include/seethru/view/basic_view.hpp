@@ -138,6 +138,9 @@ class basic_view {
     for (int k = 0; k < Rank - 1; ++k) rest.axis[k] = k < fixed ? k : k + 1;
     return remapped(rest);
   }
+  template <integer Axis, integer Index>
+    requires(Rank == 1)
+  void index(Axis, Index) const = delete;  // seethru: a view keeps at least one axis; use view[i], or slice
 
   SEETHRU_INLINE constexpr auto flip(integer auto axis) const {
     const int k = checked_axis(axis);
@@ -180,6 +183,10 @@ class basic_view {
     return basic_view<decltype(detail::flattened_source(*this)), new_rank>(detail::flattened_source(*this),
                                                                            extents);
   }
+  template <std::size_t Length>
+  SEETHRU_INLINE constexpr auto reshape(const detail::braced<Length>& extents) const {
+    return reshape(detail::unbraced(extents));
+  }
   SEETHRU_INLINE constexpr auto reshape(integer auto... extents) const {
     return reshape(seethru::shape<sizeof...(extents)>(extents...));
   }
@@ -198,13 +205,23 @@ class basic_view {
     const auto source = detail::broadcast_source(*this, extents);
     return basic_view<std::remove_const_t<decltype(source)>, new_rank>(source, extents);
   }
-  SEETHRU_INLINE constexpr auto broadcast(integer auto... extents) const {
-    return broadcast(seethru::shape<sizeof...(extents)>(extents...));
+  template <std::size_t Length>
+    requires(Length >= Rank)
+  SEETHRU_INLINE constexpr auto broadcast(const detail::braced<Length>& extents) const {
+    return broadcast(detail::unbraced(extents));
   }
+  template <integer... Extents>
+    requires(sizeof...(Extents) >= Rank)
+  SEETHRU_INLINE constexpr auto broadcast(Extents... extents) const {
+    return broadcast(seethru::shape<sizeof...(Extents)>(extents...));
+  }
+  template <integer... Extents>
+    requires(sizeof...(Extents) < Rank)
+  void broadcast(Extents...) const = delete;  // seethru: broadcast cannot take axes away; list them all
 
  private:
   SEETHRU_INLINE static constexpr int checked_axis(integer auto axis) {
-    return detail::checked_axis(static_cast<index_t>(axis), Rank);
+    return detail::checked_axis(detail::as_index(axis), Rank);
   }
 
   template <int NewRank>

@@ -102,6 +102,10 @@ SEETHRU_INLINE constexpr auto gather(Data&& data, Indices&& indices) {
       detail::make_node<detail::gather_kind>(detail::no_function{}, places.source(), lookup), places.shape());
 }
 
+template <viewable Data, viewable Indices>
+  requires(!detail::source_of_indices<detail::view_source_t<Indices>>)
+void gather(Data&&, Indices&&) = delete;  // seethru: indices must be integers
+
 /// `pick<Is...>` of each element.
 template <index_t... Is, viewable View>
   requires tuple_like<detail::view_value_t<View>>

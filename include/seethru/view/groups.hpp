@@ -68,10 +68,15 @@ constexpr detail::axis_groups<view_t<View>> along(View&& elements, const List& a
   return {seethru::view(std::forward<View>(elements)), detail::axis_set(axes, view_t<View>::rank)};
 }
 
+template <viewable View, std::size_t Length>
+constexpr detail::axis_groups<view_t<View>> along(View&& elements, const detail::braced<Length>& axes) {
+  return seethru::along(std::forward<View>(elements), detail::unbraced(axes));
+}
+
 template <viewable View, integer... Axes>
 constexpr detail::axis_groups<view_t<View>> along(View&& elements, Axes... axes) {
   return seethru::along(std::forward<View>(elements),
-                        array<index_t, sizeof...(Axes)>{{static_cast<index_t>(axes)...}});
+                        array<index_t, sizeof...(Axes)>{{detail::as_index(axes)...}});
 }
 
 /// Group `k` is the row-major positions from `offsets[k]` up to `offsets[k + 1]`.
@@ -82,6 +87,10 @@ detail::segment_groups<view_t<View>, view_t<Offsets>> segments(View&& elements, 
   detail::require(!bounds.empty(), "segments: offsets is empty, but K segments need K + 1 offsets");
   return {seethru::view(std::forward<View>(elements)), bounds};
 }
+
+template <viewable View, viewable Offsets>
+  requires(!detail::source_of_indices<detail::view_source_t<Offsets>>)
+void segments(View&&, Offsets&&) = delete;  // seethru: offsets must be integers
 
 /// Each group is a run of neighbours for which `equal(earlier key, later key)`. For scans only.
 template <viewable View, viewable Keys, detail::compares_keys_of<Keys> Equal = equal_to<>>

@@ -93,6 +93,12 @@ SEETHRU_INLINE constexpr auto view(Elements&& elements, Extents... extents) {
   return seethru::view(std::forward<Elements>(elements), shape<sizeof...(Extents)>(extents...));
 }
 
+template <class Elements, std::size_t Rank>
+  requires viewable<Elements> || random_access<std::remove_cvref_t<Elements>>
+SEETHRU_INLINE constexpr auto view(Elements&& elements, const detail::braced<Rank>& extents) {
+  return seethru::view(std::forward<Elements>(elements), detail::unbraced(extents));
+}
+
 /// Strides count elements, and may be negative or zero.
 SEETHRU_ANY_CALLEE
 template <random_access It, integer_list Extents, integer_list Strides>
@@ -103,6 +109,12 @@ SEETHRU_INLINE constexpr auto view(It first, const Extents& extents, const Strid
   detail::check_reach(listed, strides<rank>(steps));
   return detail::make_view(
       detail::restride(detail::source_of(first), detail::spreading<rank>{{}, strides<rank>(steps)}), listed);
+}
+
+template <random_access It, std::size_t Rank>
+SEETHRU_INLINE constexpr auto view(It first, const detail::braced<Rank>& extents,
+                                   const strides<static_cast<int>(Rank)>& steps) {
+  return seethru::view(first, detail::unbraced(extents), steps);
 }
 
 template <random_access It, integer_list Extents, integer_list Strides>
@@ -123,6 +135,11 @@ template <std::copy_constructible T, integer_list List>
 SEETHRU_INLINE constexpr auto repeat(const T& value, const List& extents) {
   return detail::make_view(detail::constant_leaf(value),
                            detail::checked(shape<detail::static_length<List, 0>()>(extents)));
+}
+
+template <std::copy_constructible T, std::size_t Rank>
+SEETHRU_INLINE constexpr auto repeat(const T& value, const detail::braced<Rank>& extents) {
+  return seethru::repeat(value, detail::unbraced(extents));
 }
 
 template <std::copy_constructible T, integer... Extents>

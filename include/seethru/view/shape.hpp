@@ -35,8 +35,36 @@ consteval int static_length() {
   }
 }
 
+/// An unsigned extent or axis that wrapped below zero must not pass for -1. A stride `MayWrap`.
+template <bool MayWrap = false, integer Integer>
+SEETHRU_INLINE constexpr index_t as_index(Integer value) {
+  if constexpr (!MayWrap && std::unsigned_integral<Integer> && sizeof(Integer) >= sizeof(index_t)) {
+    require(static_cast<index_t>(value) >= 0,
+            "an unsigned extent, offset or axis wrapped below zero, or is beyond 2^63", ": it is ", value);
+  }
+  return static_cast<index_t>(value);
+}
+
+/// One of a list in braces, which may mix types.
+struct braced_integer {
+  index_t value;
+  SEETHRU_INLINE constexpr braced_integer(integer auto given)
+      : value(detail::as_index(given)) {}  // NOLINT(*-explicit-*)
+};
+
+/// Lets a function deduce the length of such a list.
+template <std::size_t Length>
+using braced = braced_integer[Length];
+
+template <std::size_t Length>
+SEETHRU_INLINE constexpr array<index_t, Length> unbraced(const braced<Length>& given) {
+  array<index_t, Length> list{};
+  for (std::size_t k = 0; k < Length; ++k) list[k] = given[k].value;
+  return list;
+}
+
 /// Exactly `Rank` integers, from braces or from a list.
-template <int Rank>
+template <int Rank, bool MayWrap = false>
 struct axis_list : per_axis<Rank> {
   static_assert(1 <= Rank && Rank <= max_rank,
                 "seethru: a rank is 1 to 8; a list of run-time length needs one named, as in shape<3>(list)");
@@ -46,7 +74,8 @@ struct axis_list : per_axis<Rank> {
   // NOLINTBEGIN(*-explicit-*)
   template <integer... Values>
     requires(sizeof...(Values) == Rank)
-  SEETHRU_INLINE constexpr axis_list(Values... values) : per_axis<Rank>{{static_cast<index_t>(values)...}} {}
+  SEETHRU_INLINE constexpr axis_list(Values... values)
+      : per_axis<Rank>{{detail::as_index<MayWrap>(values)...}} {}
 
   SEETHRU_ANY_CALLEE
   template <integer_list List>
@@ -54,7 +83,7 @@ struct axis_list : per_axis<Rank> {
   SEETHRU_INLINE constexpr axis_list(const List& list) : per_axis<Rank>{} {
     require(static_cast<index_t>(list.size()) == Rank, "a list must have one integer an axis", ": it has ",
             list.size(), ", for rank ", Rank);
-    for (int k = 0; k < Rank; ++k) (*this)[k] = static_cast<index_t>(list[k]);
+    for (int k = 0; k < Rank; ++k) (*this)[k] = detail::as_index<MayWrap>(list[k]);
   }
 
   template <integer... Values>
@@ -73,8 +102,8 @@ struct shape : detail::axis_list<Rank> {
 
 /// How many elements apart neighbours are along each axis.
 template <int Rank>
-struct strides : detail::axis_list<Rank> {
-  using detail::axis_list<Rank>::axis_list;
+struct strides : detail::axis_list<Rank, true> {
+  using detail::axis_list<Rank, true>::axis_list;
 };
 
 template <integer... Extents>
@@ -139,7 +168,7 @@ template <class List>
 SEETHRU_INLINE constexpr unsigned axis_set(const List& axes, int rank) {
   unsigned set = 0;
   for (std::size_t k = 0; k < static_cast<std::size_t>(axes.size()); ++k) {
-    const auto axis = static_cast<index_t>(axes[k]);
+    const index_t axis = detail::as_index(axes[k]);
     const unsigned bit = 1U << static_cast<unsigned>(checked_axis(axis, rank));
     require((set & bit) == 0, "an axis is repeated", ": it is ", axis, ", for rank ", rank);
     set |= bit;
@@ -154,6 +183,8 @@ SEETHRU_INLINE constexpr shape<Rank> with_inferred_extent(shape<Rank> extents, i
     if (extents[k] != -1) continue;
     shape<Rank> others = extents;
     others[k] = 1;
+    for (const index_t other : others)
+      require(other >= 0, "reshape: one extent may be -1, and no other negative", ": the shape is ", extents);
     const index_t known = detail::product_of(detail::checked(others));
     require(known > 0 && size % known == 0, "reshape: no extent fits in place of -1", ": ", size,
             " elements to ", extents);
@@ -185,7 +216,8 @@ template <int... Ranks>
 SEETHRU_INLINE constexpr auto common_shape(const shape<Ranks>&... shapes) {
   shape<highest_rank<Ranks...>()> common;
   for (index_t& extent : common) extent = 1;
-  require((detail::widen(common, shapes) && ...), "the shapes do not broadcast together", ": ", shapes...);
+  require((detail::widen(common, shapes) && ...), "the shapes do not broadcast together", ":",
+          spaced<shape<Ranks>>{shapes}...);
   return detail::checked(common);
 }
 
