@@ -11,6 +11,17 @@
 namespace tests {
 namespace {
 
+struct account {
+  std::vector<int> entries;
+};
+index_t reduce(const st::executor auto& ex, const account& book) { return st::reduce(ex, book.entries); }
+
+TEST(CpuExecutor, DoesNotHideAUsersFunctionOfTheSameName) {
+  account book{{1, 2}};
+  book.entries.push_back(4);
+  EXPECT_EQ(reduce(st::cpu_executor{}, book), 7);
+}
+
 TEST(CpuExecutor, TakesAThreadCount) {
   EXPECT_GE(st::cpu_executor{}.threads(), 1);
   EXPECT_EQ(st::cpu_executor(1).threads(), 1);

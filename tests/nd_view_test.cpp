@@ -167,6 +167,7 @@ TEST(Axes, BracesListIntegersOfAnyTypes) {
   EXPECT_EQ(matrix.reshape({3, two})(1, 0), 2);
   EXPECT_EQ(matrix.broadcast({4, two, -1})(3, 1, 2), 5);
   EXPECT_EQ(st::view(values.data(), {3, two}, {1, two + 1})(2, 1), 5);
+  EXPECT_EQ(st::view(values.data(), matrix.shape(), {1, two})(1, 2), 5);
   EXPECT_EQ(st::repeat(7, {two, 5}).size(), 10);
   EXPECT_EQ(st::along(matrix, {-1}).axes, st::along(matrix, 1).axes);
 }

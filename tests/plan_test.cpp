@@ -229,7 +229,7 @@ TEST(Planner, AReductionDealsOutAllOfATileThatFits) {
     const auto extents = random_values<index_t>(random_between(2, 6), 2, trial % 2 == 0 ? 12 : 300);
     const auto group_rank = static_cast<int>(random_between(0, std::ssize(extents) - 1));
     const auto work = reduction_of(extents, random_strides(extents), group_rank, 1 << random_between(0, 3));
-    const auto found = plan::reduction_tiler(work, group_rank, 256).plan(shared_bytes);
+    const auto found = plan::reduction_tiler(work, group_rank, 1 << random_between(0, 8)).plan(shared_bytes);
     ASSERT_LE(found.shared_bytes, shared_bytes) << trial;
 
     plan::tile_extents covered = plan::one_element;

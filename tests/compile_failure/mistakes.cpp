@@ -64,8 +64,8 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
   st::reduce_into(ex, st::along(in, 0), in, st::plus{});
 #elif defined(OPERATOR_AS_REDUCER_OF_A_SCAN)
   st::inclusive_scan(ex, in, in, st::plus{});
-#elif defined(INIT_AS_REDUCER_OF_A_SCAN)
-  st::exclusive_scan(ex, in, in, 0, st::plus{});
+#elif defined(ITERATORS_OF_A_SCAN)
+  st::exclusive_scan(ex, in.begin(), in.end(), in.begin(), 0);
 #elif defined(REDUCE_OF_GROUPS)
   st::reduce(ex, st::along(in, 0));
 #elif defined(REDUCE_INTO_OF_RUNS)

@@ -7,6 +7,7 @@
 
 #include <seethru/algorithm/copy.hpp>
 #include <seethru/algorithm/each_index.hpp>
+#include <seethru/algorithm/misfits.hpp>
 #include <seethru/algorithm/reduce_segments.hpp>
 #include <seethru/kernel/cpu/reduce.hpp>
 #include <seethru/kernel/gpu/reduce.hpp>
@@ -119,15 +120,15 @@ auto reduce(const executor auto& ex, In&& in, Init init, Op op) {
 
 template <executor Executor, viewable In, class Other>
   requires(!reducer<Other>)
-void reduce(Executor, In&&, Other) = delete;  // seethru: pass a reducer, such as sum or fold(init, op)
+void reduce(Executor, const In&, Other) = delete;  // seethru: pass a reducer, such as sum or fold(init, op)
 
-template <executor Executor, class In, class... Rest>
+template <executor Executor, detail::like_an_input In, class... Rest>
   requires(!scan_grouping<In>)
-void reduce(Executor, In&&, Rest...) = delete;  // seethru: pass a view, or a sized random-access range
+void reduce(Executor, const In&, Rest...) = delete;  // seethru: pass a view, or a sized random-access range
 
 template <executor Executor, scan_grouping Groups, class... Rest>
   requires(!viewable<Groups>)
-void reduce(Executor, Groups&&, Rest...) = delete;  // seethru: groups have a result each; use reduce_into
+void reduce(Executor, const Groups&, Rest...) = delete;  // seethru: for a result a group, use reduce_into
 
 /// Writes one result for each group to `out`, which may have any shape of that size.
 template <grouping Groups, viewable Out, reducer Reducer = detail::sum_reducer>
@@ -136,12 +137,12 @@ void reduce_into(const executor auto& ex, Groups&& groups, Out&& out, const Redu
                              seethru::view(std::forward<Out>(out)), reducer);
 }
 
-template <executor Executor, grouping Groups, viewable Out, class Other>
-  requires(!reducer<Other>)
-void reduce_into(Executor, Groups&&, Out&&, Other) = delete;  // seethru: pass a reducer, such as fold(op)
+template <executor E, detail::like_an_input In, class... Rest>
+  requires detail::misfits_for_groups<In, Rest...>
+void reduce_into(E, const In&, const Rest&...) = delete;  // seethru: pass views, then a reducer like fold(op)
 
-template <executor E, class In, class... Rest>
-  requires(!grouping<In>)
-void reduce_into(E, In&&, Rest&&...) = delete;  // seethru: pass a view or groups; for runs use reduce_by_key
+template <executor E, scan_grouping Runs, viewable Out, reducer... Reducer>
+  requires(!grouping<Runs>)
+void reduce_into(E, const Runs&, const Out&, Reducer...) = delete;  // seethru: for runs, use reduce_by_key
 
 }  // namespace seethru

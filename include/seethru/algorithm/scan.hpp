@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <seethru/algorithm/in_order.hpp>
+#include <seethru/algorithm/misfits.hpp>
 #include <seethru/kernel/cpu/scan_columns.hpp>
 #include <seethru/kernel/gpu/scan_columns.hpp>
 #include <seethru/kernel/ordered/scan.hpp>
@@ -153,12 +154,12 @@ void exclusive_scan(const executor auto& ex, Groups&& groups, Out&& out, const R
                              seethru::view(std::forward<Out>(out)), reducer);
 }
 
-template <executor Executor, scan_grouping In, viewable Out, class Other, class... Rest>
-  requires(!reducer<Other>)
-void inclusive_scan(Executor, In&&, Out&&, Other, Rest...) = delete;  // seethru: pass a reducer, as fold(op)
+template <executor E, detail::like_an_input In, class... Rest>
+  requires detail::misfits_for_groups<In, Rest...>
+void inclusive_scan(E, const In&, const Rest&...) = delete;  // seethru: pass views, then sum, a fold or such
 
-template <executor Executor, scan_grouping In, viewable Out, class Other, class... Rest>
-  requires(!reducer<Other>)
-void exclusive_scan(Executor, In&&, Out&&, Other, Rest...) = delete;  // seethru: pass fold(init, op), or sum
+template <executor E, detail::like_an_input In, class... Rest>
+  requires detail::misfits_for_groups<In, Rest...>
+void exclusive_scan(E, const In&, const Rest&...) = delete;  // seethru: pass views, then sum, a fold or such
 
 }  // namespace seethru

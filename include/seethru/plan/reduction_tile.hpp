@@ -29,7 +29,8 @@ struct reduction_tile {
   }
 };
 
-/// How many blocks to cut `sets` into: those that run `at_once`, unless whole parts would leave many idle.
+/// How many blocks to cut `sets` into: those that run `at_once`. Each set has as many parts, which may leave
+/// 30% of the device idle; three waves of shorter parts then even out better, and are worth their joining.
 inline index_t blocks_for_sets(index_t sets, index_t at_once) {
   const bool leaves_idle = sets < at_once && 10 * (at_once % sets) > 3 * at_once;
   return leaves_idle ? ceil_div(3 * at_once, sets) * sets : at_once;
@@ -51,8 +52,10 @@ class reduction_tiler {
   /// Items count through the groups fastest.
   SEETHRU_PLANNING tile_plan<Operands> plan(int shared_bytes) const {
     const auto cost = [&](const tile_extents& tile) { return extra_cost(tile); };
-    const tile_extents tile = tile_grower(*work_, tile_budget(shared_bytes), cost).grow(true);
-    return {*work_, tile, with_members(by_groups(tile), tile), tile_room(shared_bytes), true};
+    const tile_extents tile =
+        tile_grower(*work_, tile_budget(shared_bytes), cost).grow(/*always_fills=*/true);
+    return {*work_, tile, with_members(by_groups(tile), tile), tile_room(shared_bytes),
+            /*may_split_runs=*/true};
   }
 
  private:
@@ -86,7 +89,7 @@ class reduction_tiler {
     constexpr index_t results_in_a_line = 32;
     const box_plan in_results(results_, work_->extent, tile);
     const int longest = place_of_largest(tile, 0, group_rank_);
-    const bool has_lines = part.holds_whole_groups(block_size_);
+    const bool has_lines = group_rank_ > 0 && part.holds_whole_groups(block_size_);
 
     item_order order(tile);
     for (int k = 0; k < (follows_results ? in_results.rank : group_rank_); ++k) {

@@ -101,7 +101,8 @@ SEETHRU_INLINE constexpr auto view(Elements&& elements, const detail::braced<Ran
 
 /// Strides count elements, and may be negative or zero.
 SEETHRU_ANY_CALLEE
-template <random_access It, integer_list Extents, integer_list Strides>
+template <random_access It, integer_list Extents,
+          integer_list Strides = strides<detail::static_length<Extents, 1>()>>
   requires(!detail::lengths_differ<Extents, Strides>)
 SEETHRU_INLINE constexpr auto view(It first, const Extents& extents, const Strides& steps) {
   constexpr int rank = detail::static_length<Extents, detail::static_length<Strides, 0>()>();
