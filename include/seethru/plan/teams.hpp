@@ -13,11 +13,12 @@ namespace seethru::detail {
 /// but processors differ in speed, so the last quarter goes in short ones, which let them end together.
 class part_plan {
  public:
-  /// There are `sets` such jobs, and `blocks` parts can run at a time.
-  SEETHRU_PLANNING part_plan(index_t rounds, index_t blocks, index_t sets) {
+  /// There are `sets` such jobs, and `blocks` parts can run at a time. Short parts pay only where a block has
+  /// `worth_tapering` rounds.
+  SEETHRU_PLANNING part_plan(index_t rounds, index_t blocks, index_t sets, index_t worth_tapering = 16) {
     constexpr index_t most_rounds = 256;  // bounds a floating-point sum's error
     const index_t at_once = larger(blocks / sets, 1);
-    const index_t early = sets < 8 * blocks && rounds >= 6 * at_once ? rounds * 3 / 4 : rounds;
+    const index_t early = sets < 8 * blocks && rounds >= worth_tapering * at_once ? rounds * 3 / 4 : rounds;
     const index_t waves = ceil_div(early, at_once * most_rounds);
     const index_t long_rounds = rounds <= 2 ? rounds : ceil_div(early, at_once * waves);
     const index_t short_rounds = larger(long_rounds / 8, 1);

@@ -181,7 +181,7 @@ SEETHRU_PLANNING bool try_reduce_tiles(const Backend& gpu, const Program& progra
   const int shared_bytes = larger(tiled.shared_bytes, slot_bytes);
   const index_t sets = tiled.grid.tiles / tiled.member_tiles;
   const index_t blocks = blocks_for_sets(sets, gpu.template blocks_at_once<kernel>(shared_bytes));
-  const part_plan plan(tiled.member_tiles, blocks, sets);
+  const part_plan plan(tiled.member_tiles, blocks, sets, /*worth_tapering=*/6);
   const join_plan join(plan.parts(), 1 << tiled.slice_bits);
   const workspace scratch = plan.parts() == 1
                                 ? workspace()
