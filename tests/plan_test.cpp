@@ -253,6 +253,23 @@ TEST(Planner, CroppedRowsOfARoundPitchSpreadOverTheBanks) {
   }
 }
 
+// Each part keeps a total in scratch memory.
+TEST(Planner, PartsCoverTheRoundsAndGrowAtMostLinearly) {
+  for (int trial = 0; trial < 2'000; ++trial) {
+    const index_t blocks = random_between(1, 1'000);
+    const index_t rounds = random_between(1, index_t{2} << random_between(0, 24));
+    const index_t worth_tapering = trial % 2 == 0 ? 6 : 16;
+    const plan::part_plan found(rounds, blocks, 1, worth_tapering);
+    SCOPED_TRACE(testing::Message() << rounds << " rounds on " << blocks << " blocks");
+    ASSERT_LT(found.rounds_before(found.parts() - 1), rounds);
+    ASSERT_GE(found.rounds_before(found.parts()), rounds);
+    ASSERT_LE(found.parts(), (7 * blocks) + (rounds / 32));
+    if (rounds < worth_tapering * blocks) continue;
+    // Lengths are rounded, which may add up to a tenth.
+    ASSERT_LE(plan::part_plan(10 * rounds, blocks, 1, worth_tapering).parts(), 11 * found.parts());
+  }
+}
+
 TEST(Planner, AJoinHasRoomForEveryLevel) {
   for (int trial = 0; trial < 500; ++trial) {
     const auto parts = static_cast<int>(random_between(2, index_t{2} << random_between(0, 22)));

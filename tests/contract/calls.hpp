@@ -32,7 +32,7 @@ class float_calls {
     const auto first = [&](index_t count) { return st::view(out_.data(), count); };
     const auto matrix = st::view(in_, -1, 64);
     if (kind == 0) st::reduce_into(ex, in_, first(1));
-    if (kind == 1) st::reduce_into(ex, st::along(matrix, 0), first(64));
+    if (kind == column_sum) st::reduce_into(ex, st::along(matrix, 0), first(64));
     if (kind == 2) st::reduce_into(ex, st::segments(in_, offsets_), first(32));
     if (kind == 3) st::reduce_by_key_into(ex, keys_, in_, st::discard, out_, count_);
     if (kind == 4) st::inclusive_scan(ex, in_, out_);
@@ -40,6 +40,7 @@ class float_calls {
     if (kind == 6) st::histogram(ex, in_, 0, 150, first(100));
     if (kind == overlapping) st::copy(ex, st::view(out_).flip(0), out_);
   }
+  static constexpr int column_sum = 1;
   static constexpr int overlapping = 7;
 
  private:
