@@ -35,13 +35,14 @@ function(add_test_program target label)
   endif()
 endfunction()
 
-set(iterator_sources meta_test.cpp iterator_laws_test.cpp iterator_kinds_test.cpp view_test.cpp nd_view_test.cpp)
+set(iterator_sources meta_test.cpp iterator_laws_test.cpp iterator_kinds_test.cpp view_test.cpp nd_view_test.cpp
+                     porting_test.cpp)
 set(kernel_sources memory_test.cpp copy_test.cpp composition_test.cpp reduce_test.cpp limits_test.cpp
-                   nd_copy_test.cpp along_test.cpp)
+                   nd_copy_test.cpp along_test.cpp overlap_test.cpp element_test.cpp)
 set(ordered_sources scan_test.cpp select_test.cpp segment_test.cpp histogram_test.cpp)
 
 if(SEETHRU_BACKEND STREQUAL "cpu")
-  list(APPEND kernel_sources cpu_executor_test.cpp plan_test.cpp even_bins_test.cpp)
+  list(APPEND kernel_sources cpu_executor_test.cpp plan_test.cpp even_bins_test.cpp stream_memory_test.cpp)
 elseif(SEETHRU_BACKEND STREQUAL "sycl")
   list(APPEND iterator_sources sycl_test.cpp)
 else()
@@ -60,6 +61,8 @@ option(SEETHRU_CONTRACT_TESTS "Build the tests of random cases, faults and scale
 if(SEETHRU_CONTRACT_TESTS)
   add_test_program(contract_tests contract contract/differential_copy_test.cpp contract/differential_group_test.cpp
                    contract/fault_test.cpp contract/scale_test.cpp)
+  # The other programs have -std=c++20, in which the standard's traits differ.
+  set_target_properties(contract_tests PROPERTIES CXX_EXTENSIONS ON)
 endif()
 add_test_program(unchecked_tests unchecked unchecked_test.cpp)
 add_test_program(sample_tests sample sample_test.cpp)
@@ -72,13 +75,18 @@ if(SEETHRU_BACKEND STREQUAL "sycl")
   set_tests_properties(Sample.KernelsNeedNoDouble PROPERTIES LABELS sample)
 endif()
 
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 add_subdirectory(compile_failure)
+add_subdirectory(surroundings)
 if(SEETHRU_BACKEND MATCHES "^(cpu|cuda)$")
   add_subdirectory(interop)
+elseif(SEETHRU_BACKEND STREQUAL "sycl" AND SEETHRU_ONEDPL_INCLUDE_DIR)
+  add_test_program(onedpl_tests interop interop/onedpl_test.cpp)
+  target_include_directories(onedpl_tests SYSTEM PRIVATE "${SEETHRU_ONEDPL_INCLUDE_DIR}")
 endif()
 
 # The manual's code. Only the CPU's tree takes it all; the others take what is marked as theirs.
-find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+
 if(Python3_FOUND AND SEETHRU_BACKEND MATCHES "^(cpu|cuda|sycl)$")
   file(GLOB pages "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
   set(extract "${CMAKE_CURRENT_SOURCE_DIR}/extract_manual.py")

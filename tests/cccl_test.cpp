@@ -4,6 +4,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/reverse.h>
 #include <cub/device/device_reduce.cuh>
@@ -82,6 +83,23 @@ TEST_F(Thrust, SwapsThroughAZip) {
   thrust::reverse(thrust::device, it, it + 4);
   EXPECT_EQ(a.read(), (ints{4, 3, 2, 1}));
   EXPECT_EQ(b.read(), (ints{40, 30, 20, 10}));
+}
+
+struct add_first_to_second {
+  template <class Pair>
+  SEETHRU_FN void operator()(Pair pair) const {
+    thrust::get<1>(pair) += thrust::get<0>(pair);
+  }
+};
+
+TEST_F(Thrust, ItsZipIsAnOutput) {
+  thrust::device_vector<int> a(3);
+  auto b = zeros<int>(3);
+  const auto theirs = st::view(thrust::make_zip_iterator(a.begin(), b.data()), 3);
+  st::copy(device(), st::zip(st::iota(3), st::repeat(10, 3)), theirs);
+  st::for_each(device(), theirs, add_first_to_second{});
+  EXPECT_EQ(st::download(device(), a), (ints{0, 1, 2}));
+  EXPECT_EQ(b.read(), (ints{10, 11, 12}));
 }
 
 TEST_F(Thrust, VectorsAndPointersCountAsMemory) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <deque>
 #include <functional>
+#include <memory_resource>
 #include <numeric>
 #include <span>
 
@@ -169,6 +170,29 @@ TEST(CpuExecutor, ScansStringsButRefusesToCopyThemAside) {
   EXPECT_TRUE(refuses([&] { st::copy(cpu, st::view(words).flip(0), words); }, {"overlaps", "as bytes"}));
   st::inclusive_scan(cpu, words, words);
   EXPECT_EQ(words, (strings{"a", "ab", "abc"}));
+}
+
+/// Half of the address space is more than any machine has.
+TEST(CpuExecutor, ReportsThatTheHostHasNoMemory) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer stops the program at such a request";
+#endif
+  constexpr index_t vast = index_t{1} << 46;
+  const auto anywhere = st::view(st::make_discard_iterator(), vast);
+  EXPECT_TRUE(
+      refuses([&] { st::histogram(st::cpu_executor{}, st::iota(3), 0, 3, anywhere); }, {"out of memory"}));
+  EXPECT_TRUE(refuses([&] { st::reduce(st::cpu_executor{}, st::iota(vast << 14)); }, {"out of memory"}));
+  EXPECT_TRUE(refuses([&] { st::inclusive_scan(st::cpu_executor{}, st::iota(vast << 14), st::discard); },
+                      {"out of memory"}));
+  const int one = 1;
+  EXPECT_TRUE(refuses([&] { st::download(st::cpu_executor{}, st::view(&one, vast)); }, {"out of memory"}));
+}
+
+TEST(CpuExecutor, TakesAStandardMemoryResource) {
+  const auto ex = st::cpu_executor(3).with_memory(*std::pmr::null_memory_resource());
+  EXPECT_EQ(ex.threads(), st::cpu_executor(3).threads());
+  EXPECT_EQ(st::reduce(ex, st::iota(4)), 6);
+  EXPECT_TRUE(refuses([&] { st::reduce(ex, st::iota(1'000'000)); }, {"memory resource"}));
 }
 
 TEST(CpuExecutor, SaysWhyItNeedsAResultForNoElements) {

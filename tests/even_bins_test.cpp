@@ -44,6 +44,24 @@ TEST(EvenBins, PutAFloatOnAnEdgeInTheUpperBin) {
   }
 }
 
+TEST(EvenBins, DoNotRoundElementsOrBoundsToEachOthersType) {
+  constexpr index_t big = 1'700'000'000'000'000'000;
+  const auto of_integers = even_bins<index_t>(1.7e18, 1.7e18 + 1'024, 4);
+  for (index_t past = -2; past < 1'026; ++past)
+    EXPECT_EQ(of_integers(big + past), past < 0 || past >= 1'024 ? -1 : past / 256);
+
+  EXPECT_EQ(even_bins<float>(20'000'000, 20'000'001, 1)(2e7F), 0);
+  const auto of_floats = even_bins<float>(20'000'001, 20'000'005, 4);
+  EXPECT_EQ(of_floats(2e7F), -1);
+  EXPECT_EQ(of_floats(20'000'002.0F), 1);
+  EXPECT_EQ(of_floats(20'000'004.0F), 3);
+  EXPECT_EQ(even_bins<double>(big + 1, big + 257, 2)(1.7e18), -1);
+  EXPECT_EQ(even_bins<double>(big + 1, big + 257, 2)(1.7e18 + 256), 1);
+  EXPECT_EQ(even_bins<index_t>(big + 1, 1.7e18 + 256, 1)(big), -1);
+  EXPECT_EQ(even_bins<std::uint64_t>(-0.5, 0x1p64, 2)(UINT64_MAX), 1);
+  EXPECT_EQ(even_bins<int>(0.25, 0.75, 2)(0), -1);
+}
+
 TEST(EvenBins, TakeTheWholeRangeOfFloats) {
   constexpr float most = std::numeric_limits<float>::max();
   const auto bin_of = even_bins<float>(-most, most, 4);

@@ -3,7 +3,7 @@
 #include <thread>
 #include <utility>
 
-#include "support/device.hpp"
+#include "support/metered_memory.hpp"
 
 namespace tests {
 namespace {
@@ -71,6 +71,43 @@ TEST_F(Executor, RefusesAnyPartOfANullArray) {
   EXPECT_TRUE(refuses([&] { st::fill(device(), matrix.flip(0).slice(0, 0, 2), 0); }, {"null"}));
   EXPECT_TRUE(refuses([&] { st::download(device(), matrix); }, {"null"}));
   EXPECT_TRUE(refuses([&] { st::upload(device(), matrix); }, {"null"}));
+}
+
+TEST_F(Executor, TakesBuffersAndScratchFromAResource) {
+  metered_memory memory;
+  static_assert(is<decltype(device().with_memory(memory)), st::default_executor>);
+  {
+    const auto ones = st::upload(memory.executor(), ints(1'200'011, 1));
+    EXPECT_EQ(memory.held, 4 * 1'200'011);
+    EXPECT_EQ(st::reduce(memory.executor(), st::view(ones.data(), ones.size())), 1'200'011);
+    EXPECT_GT(memory.most, memory.held) << "the sum's scratch";
+    EXPECT_EQ(memory.held, 4 * 1'200'011);
+  }
+  EXPECT_EQ(memory.held, 0);
+}
+
+struct careless_resource {
+  int* address;
+
+  void* allocate(std::size_t bytes, std::size_t /*alignment*/) const {
+    if (bytes == 1) throw std::invalid_argument("over quota");
+    if (bytes == 2) throw 7;  // NOLINT(*-exception-baseclass)
+    return address;
+  }
+  static void deallocate(void* /*address*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
+};
+
+TEST_F(Executor, ReportsAResourcesFailures) {
+  alignas(256) int aligned[2] = {};
+  careless_resource resource{nullptr};
+  const auto allocate = [&](int bytes) {
+    return [&, bytes] { st::buffer<char>(device().with_memory(resource), bytes); };
+  };
+  EXPECT_TRUE(refuses(allocate(1), {"over quota"}));
+  EXPECT_TRUE(refuses(allocate(2), {"unknown type"}));
+  EXPECT_TRUE(refuses(allocate(3), {"out of memory"}));
+  resource.address = aligned + 1;
+  EXPECT_TRUE(refuses(allocate(3), {"alignment"}));
 }
 
 TEST_F(Buffer, RoundTrips) {
@@ -163,6 +200,9 @@ TEST_F(Texture, IteratorBindsAndRebinds) {
   it.unbind_texture();
   it.bind_texture(values.data(), 4 * sizeof(int), 2);
   EXPECT_EQ(fetch(it, 2), (ints{2, 3}));
+  it.unbind_texture();
+  it.bind_texture(values.data());
+  EXPECT_EQ(fetch(it, 4), (ints{0, 1, 2, 3}));
   it.unbind_texture();
 }
 

@@ -161,7 +161,7 @@ TEST(Planner, OverlapIsFoundExactlyWhenAByteIsShared) {
       for (index_t& stride : place.stride) stride *= random_between(1, 4);
       const index_t start = (1 << 15) + random_between(0, 24);
       place.address = memory.data() + start;
-      prints[side] = plan::footprint_of(work, place);
+      prints[side] = plan::footprint_of(work.extents(), place);
       for (const auto& at : visits(work)) {
         for (int b = 0; b < place.element_bytes; ++b)
           bytes[side].insert(start + at[0] * place.element_bytes + b);

@@ -1,6 +1,8 @@
 // Streams, graphs and device faults, on CUDA and HIP.
 #include <cstdlib>
+#include <thread>
 
+#include "support/guarded_pages.hpp"
 #include "support/own_kernel.hpp"
 #include "support/runtime.hpp"
 
@@ -89,6 +91,77 @@ TEST_F(Stream, ASelectionsCountEndsASegmentInTheSameGraph) {
     replay();
     EXPECT_EQ(st::download(ex, total)[0], step == 2 ? n * (n - 1) : step * (n / 2) * (n / 2 + 1));
   }
+}
+
+TEST_F(Stream, ABufferMayBeMadeDuringCapture) {
+  const auto ex = executor();
+  st::buffer<index_t> total(ex, 1);
+  const auto sum_of_sums = [&] {
+    st::buffer<index_t> sums(ex, 1'000);
+    st::inclusive_scan(ex, st::iota(1'000), sums);
+    st::reduce_into(ex, sums, total);
+  };
+  sum_of_sums();
+  st::fill(ex, total, index_t{0});
+  ex.wait();
+  capture(sum_of_sums);
+  replay();
+  replay();
+  EXPECT_EQ(st::download(ex, total)[0], index_t{999} * 1'000 * 1'001 / 6);
+}
+
+TEST_F(Stream, BuffersAndTexturesMayBeDestroyedDuringCapture) {
+  const auto ex = executor();
+  st::buffer<index_t> total(ex, 1);
+  st::fill(ex, total, index_t{0});
+  const auto unused_bytes = [&] {
+    ex.trim();
+    device().trim();
+    std::size_t unused = 0;
+    std::size_t all = 0;
+    check(GPU(MemGetInfo)(&unused, &all));
+    return static_cast<index_t>(unused);
+  };
+  constexpr index_t bytes = index_t{1} << 30;
+  st::buffer<char> own(ex, bytes);
+  st::buffer<char> of_default_stream(device(), bytes);
+  st::texture<char> texture(ex, own.data(), 1'000);
+  const index_t before = unused_bytes();
+  capture([&] {
+    texture = {};
+    own = {};
+    of_default_stream = {};
+    st::fill(ex, total, index_t{7});
+  });
+  replay();
+  EXPECT_EQ(st::download(ex, total)[0], 7);
+  // Other programs may be using the device, so its free memory is only compared in a run of this test alone.
+  if (testing::UnitTest::GetInstance()->test_to_run_count() == 1)
+    EXPECT_GT(unused_bytes() - before, 3 * bytes / 2);
+  EXPECT_EQ(GPU(GetLastError)(), GPU(Success));
+}
+
+TEST_F(Stream, TheUsersPendingErrorStaysPending) {
+  const auto ex = executor();
+  auto values = st::upload(ex, std::vector<index_t>(n, 1));
+  st::buffer<index_t> total(ex, 1);
+
+  const auto theirs = GPU(SetDevice)(-1);
+  for (const index_t size : {index_t{0}, n}) const st::texture<index_t> texture(ex, values.data(), size);
+  st::reduce_into(ex, values, total);
+  EXPECT_EQ(st::download(ex, total)[0], n);
+  EXPECT_NE(theirs, GPU(Success));
+  EXPECT_EQ(GPU(GetLastError)(), theirs);
+}
+
+TEST_F(Stream, ANewThreadReachesEveryKindOfMemory) {
+  const auto ex = executor();
+  auto values = st::upload(ex, std::vector<index_t>(n, 1));
+  const guarded_pages pinned(8);
+  auto* const total = pinned.place<index_t>(1, false);
+  std::thread([&] { EXPECT_NO_THROW(st::reduce_into(ex, values, st::view(total, 1))); }).join();
+  ex.wait();
+  EXPECT_EQ(*total, n);
 }
 
 TEST_F(Stream, TwoStreamsShareNoScratchMemory) {

@@ -92,5 +92,10 @@ TEST_F(Queue, AnIteratorAroundACapturingLambdaEntersAKernel) {
   EXPECT_EQ(values.read(), (ints{11, 22, 33}));
 }
 
+// How oneDPL asks whether a kernel may use an iterator, and what it needs of one that it writes to.
+static_assert(decltype(is_onedpl_indirectly_device_accessible(
+    st::make_strided_iterator(static_cast<int*>(nullptr), 2)))::value);
+static_assert(std::is_object_v<st::transform_output_iterator<int*, st::identity<>>::value_type>);
+
 }  // namespace
 }  // namespace tests

@@ -22,6 +22,41 @@ def masked_row_mean(values: Tensor, mask: Tensor) -> Tensor:
     return torch.where(mask, values, 0).sum(1, dtype=torch.float32) / mask.expand_as(values).sum(1)
 
 
+def register_shapes() -> None:
+    """What torch.compile needs to trace the operators without running them."""
+
+    def of_images(pixels: Tensor, mean: Tensor, scale: Tensor) -> Tensor:
+        n, height, width, channels = torch.broadcast_shapes(pixels.shape, mean.shape, scale.shape)
+        return pixels.new_empty((n, channels, height, width), dtype=torch.half)
+
+    def of_means(values: Tensor, mask: Tensor) -> Tensor:
+        return values.new_empty(torch.broadcast_shapes(values.shape, mask.shape)[0], dtype=torch.float32)
+
+    torch.library.register_fake("seethru::prepare_images", of_images)
+    torch.library.register_fake("seethru::masked_row_mean", of_means)
+
+
+def check_registration(values: Tensor, mask: Tensor) -> None:
+    """The operator is traced, refuses a backward pass, and can be captured with its scratch memory."""
+    ours = torch.ops.seethru.masked_row_mean
+    expected = masked_row_mean(values, mask)
+    torch.testing.assert_close(
+        torch.compile(ours, fullgraph=True, backend="aot_eager")(values, mask), expected
+    )
+
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        captured = ours(values, mask)
+    graph.replay()
+    torch.testing.assert_close(captured, expected)
+
+    try:
+        ours(values.clone().requires_grad_(), mask).sum().backward()
+    except RuntimeError:
+        return
+    raise AssertionError("a backward pass gave a gradient")
+
+
 def microseconds(operator: Operator, arguments: tuple[Tensor, ...]) -> float:
     """The median of 21 calls from an idle device, so it includes the time in Python."""
     start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
@@ -64,6 +99,7 @@ def main() -> int:
         extra_cuda_cflags=["-std=c++20", "-O3", "-DNDEBUG", "-U__CUDA_NO_HALF_CONVERSIONS__"],
         is_python_module=False,
     )
+    register_shapes()
     torch.manual_seed(1)
     pixels = torch.randint(0, 256, (64, 1024, 1024, 3), dtype=torch.uint8, device="cuda")
     mean = torch.tensor([123.7, 116.3, 103.5], device="cuda")
@@ -80,6 +116,7 @@ def main() -> int:
     check(torch.ops.seethru.masked_row_mean, masked_row_mean, (values[:9, ::3], mask[:1, ::3]))
     check(torch.ops.seethru.prepare_images, prepare_images, (pixels[:0], mean, scale))
 
+    check_registration(values[8:].view(4, -1), mask[8:].view(4, -1))
     print("| Microseconds | seethru | Eager | `torch.compile` |\n|---|--:|--:|--:|")
     for layout, theirs, arguments in cases:
         ours = getattr(torch.ops.seethru, theirs.__name__)

@@ -1,8 +1,10 @@
 // Two PyTorch operators. They take tensors with any strides, and run on the current stream.
 #include <ATen/core/Tensor.h>
 #include <ATen/ops/empty.h>
+#include <c10/cuda/CUDACachingAllocator.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <c10/cuda/CUDAStream.h>
+#include <torch/csrc/autograd/autograd_not_implemented_fallback.h>
 #include <torch/library.h>
 
 #include <seethru/seethru.hpp>
@@ -23,7 +25,21 @@ st::strided_view<T, Rank> view_of(const at::Tensor& tensor) {
                   st::strides<Rank>(tensor.strides()));
 }
 
-st::cuda_executor current_stream() { return st::cuda_executor(c10::cuda::getCurrentCUDAStream()); }
+/// PyTorch's own allocator, in the order of the current stream. Every block is aligned to 512 bytes.
+struct torch_memory {
+  static void* allocate(std::size_t bytes, std::size_t /*alignment*/) {
+    return c10::cuda::CUDACachingAllocator::raw_alloc(bytes);
+  }
+
+  static void deallocate(void* address, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    c10::cuda::CUDACachingAllocator::raw_delete(address);
+  }
+};
+
+st::cuda_executor current_stream() {
+  static torch_memory memory;
+  return st::cuda_executor(c10::cuda::getCurrentCUDAStream()).with_memory(memory);
+}
 
 struct normalise {
   SEETHRU_FN float operator()(std::uint8_t pixel, float mean, float scale) const {
@@ -72,6 +88,17 @@ at::Tensor masked_row_mean(const at::Tensor& values, const at::Tensor& mask) {
 }  // namespace
 
 TORCH_LIBRARY(seethru, library) {
-  library.def("prepare_images", &prepare_images);
-  library.def("masked_row_mean", &masked_row_mean);
+  library.def("prepare_images(Tensor pixels, Tensor mean, Tensor scale) -> Tensor");
+  library.def("masked_row_mean(Tensor values, Tensor mask) -> Tensor");
+}
+
+TORCH_LIBRARY_IMPL(seethru, CUDA, library) {
+  library.impl("prepare_images", &prepare_images);
+  library.impl("masked_row_mean", &masked_row_mean);
+}
+
+// They have no derivatives, so a backward pass through one must be an error and not a gradient of zero.
+TORCH_LIBRARY_IMPL(seethru, Autograd, library) {
+  library.impl("prepare_images", torch::autograd::autogradNotImplementedFallback());
+  library.impl("masked_row_mean", torch::autograd::autogradNotImplementedFallback());
 }

@@ -10,6 +10,11 @@ struct host_only {
   float operator()(int x) const { return static_cast<float>(x); }
 };
 
+struct host_assigned {
+  int value;
+  host_assigned& operator=(int given);
+};
+
 struct money {
   int cents;
 };
@@ -88,6 +93,11 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
   st::reduce(ex, st::map(host_only{}, in));
 #elif defined(HOST_ONLY_OPERATOR)
   st::reduce(ex, st::repeat(money{1}, 3), st::fold(st::plus{}));
+#elif defined(HOST_ONLY_ASSIGNMENT)
+  st::copy(ex, in, st::dense_view<host_assigned>());
+#elif defined(POINTER_AS_OTHERWISE)
+  bool flags[2] = {};
+  st::masked(flags, flags, &flags[0]);
 #elif defined(HIDDEN_RETURN_TYPE)
   st::reduce(ex, st::map([] __device__(int x) { return x * 0.5F; }, in));
 #endif

@@ -48,6 +48,38 @@ void map_to_zip(random_case& drawn) {
 
 TEST_F(Differential, MapsTwoArraysToTwo) { for_cases(map_to_zip); }
 
+void copy_to_pixels(random_case& drawn) {
+  const auto in = drawn.input<std::uint16_t>(random_case::extents(2));
+  const auto out = drawn.output<pixel>(in.box.extents, in);
+  auto expected = random_case::expect(out);
+  const auto values = in.values();
+  auto pixels = out.values();
+  for (index_t i = 0; i < in.size(); ++i) expected.set(i, pixels[i] = values[i]);
+
+  st::copy(drawn.ex, in.view(), out.view());
+  drawn.ex.wait();
+  EXPECT_TRUE(expected.holds()) << "from " << in.box;
+}
+
+TEST_F(Differential, CopiesToElementsWithTheirOwnAssignment) { for_cases(copy_to_pixels); }
+
+void gather_and_scatter(random_case& drawn) {
+  const auto data = drawn.dense_input<std::uint32_t>(1 + random_case::length(8));
+  const indices all = random_order(data.size());
+  const index_t n = random_between(0, data.size()) >> random_between(0, 6);
+  const auto from = drawn.dense_input(random_values<index_t>(n, 0, data.size() - 1));
+  const auto to = drawn.dense_input(indices(all.begin(), all.begin() + n));
+  const auto out = drawn.dense_output<std::uint32_t>(data.size(), data);
+  auto expected = random_case::expect(out);
+  for (index_t i = 0; i < n; ++i) expected.set(all[i], data.lowest[from.lowest[i]]);
+
+  st::copy(drawn.ex, st::gather(data.dense(), from.dense()), st::gather(out.dense(), to.dense()));
+  drawn.ex.wait();
+  EXPECT_TRUE(expected.holds());
+}
+
+TEST_F(Differential, GathersAndScatters) { for_cases(gather_and_scatter); }
+
 /// Each is set with the same odds, from never to always.
 std::vector<std::uint8_t> random_flags(index_t n) {
   const index_t share = std::array<index_t, 5>{0, 1, 128, 255, 256}[random_between(0, 4)];
@@ -92,6 +124,28 @@ void partition_box(random_case& drawn) {
 }
 
 TEST_F(Differential, PartitionsIntoOutputsOfAnySize) { for_cases(partition_box); }
+
+/// Both outputs cover the array that is read, one from each end, and only their results stay apart.
+void partition_in_place(random_case& drawn) {
+  const auto data = drawn.input<std::uint32_t>(random_case::line(random_case::length(4)));
+  if (data.box.repeats()) return;
+  const index_t n = data.size();
+  const auto order = drawn.dense_input(random_order(n));
+  const auto flags = drawn.dense_input(random_flags(n));
+  auto expected = random_case::expect(data);
+  const auto values = data.values();
+  index_t kept = 0;
+  for (index_t i = 0; i < n; ++i)
+    expected.set(flags.lowest[i] != 0 ? kept++ : n - 1 - (i - kept), values[order.lowest[i]]);
+
+  const auto line =
+      st::view(data.lowest + data.box.first, st::shape{n}, st::strides{data.box.strides.back()});
+  const auto in = st::view(st::make_permutation_iterator(line.begin(), order.lowest), n);
+  EXPECT_EQ(st::partition(drawn.ex, in, flags.dense(), line, line.flip(0)), kept);
+  EXPECT_TRUE(expected.holds());
+}
+
+TEST_F(Differential, PartitionsIntoOutputsThatAlias) { for_cases(partition_in_place); }
 
 struct is_below {
   std::uint32_t limit;

@@ -18,7 +18,7 @@ struct random_input : placed<typename Reduction::element> {
 
   auto composed() const {
     if constexpr (Dense) {
-      return Reduction::over(this->dense());
+      return st::map(owning_identity{}, Reduction::over(this->dense()));
     } else {
       return Reduction::over(this->view());
     }
@@ -52,14 +52,16 @@ void reduce_groups(random_case& drawn) {
     auto expected_keys = random_case::expect(keys);
     for (index_t k = 0; k < out.size(); ++k) expected_keys.set(k, by_runs::key_of(k));
     EXPECT_EQ(st::reduce_by_key(drawn.ex, groups.keys_like(in.composed()), in.composed(), keys.dense(),
-                                out.dense(), Reduction::reducer()),
+                                st::map_output(out.dense(), owning_identity{}), Reduction::reducer()),
               out.size());
     EXPECT_TRUE(expected_keys.holds());
   } else {
-    st::reduce_into(drawn.ex, groups.of(in.composed()), out.dense(), Reduction::reducer());
+    st::reduce_into(drawn.ex, groups.of(in.composed()), st::map_output(out.dense(), owning_identity{}),
+                    Reduction::reducer());
     drawn.ex.wait();
   }
   EXPECT_TRUE(expected.holds()) << "from " << in.box;
+  EXPECT_EQ(token.use_count(), 1);
 }
 
 TEST_F(Differential, SumsBytesAlongAxes) { for_cases(reduce_groups<byte_sum, by_axes>); }
@@ -68,6 +70,10 @@ TEST_F(Differential, FoldsTwelveBytesAlongAxes) {
   for_cases(reduce_groups<composition<twelve_bytes>, by_axes>);
 }
 TEST_F(Differential, FoldsKilobytes) { for_cases(reduce_groups<composition<kilobyte>, as_a_whole, true>); }
+TEST_F(Differential, FindsNansInQuantitiesAlongAxes) { for_cases(reduce_groups<longest_length, by_axes>); }
+#if !SEETHRU_DEFAULT_SYCL
+TEST_F(Differential, SumsWideIntegersInSegments) { for_cases(reduce_groups<wide_sum, by_segments, true>); }
+#endif
 TEST_F(Differential, SumsFloatsInSegments) { for_cases(reduce_groups<float_sum, by_segments>); }
 TEST_F(Differential, FindsMaximaInSegments) { for_cases(reduce_groups<first_maximum, by_segments, true>); }
 TEST_F(Differential, FoldsKilobytesInSegments) {
@@ -101,6 +107,7 @@ void scan_groups(random_case& drawn) {
   }
   drawn.ex.wait();
   EXPECT_TRUE(expected.holds()) << "from " << in.box;
+  EXPECT_EQ(token.use_count(), 1);
 }
 
 TEST_F(Differential, ScansFloatsAlongAxes) { for_cases(scan_groups<float_sum, by_axes, false>); }

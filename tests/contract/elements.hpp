@@ -2,6 +2,10 @@
 // a plain form beside the library's.
 #pragma once
 
+#include <cmath>
+#include <memory>
+
+#include "../support/class_elements.hpp"
 #include "../support/functions.hpp"
 #include "cases.hpp"
 
@@ -59,6 +63,49 @@ struct first_maximum {
   static result of_nothing() { return {-1, INT64_MIN}; }
   static result step(result best, element x, index_t k) {
     return x % 16 > best.value ? result{k, x % 16} : best;
+  }
+};
+
+/// Now and then a NaN, in a class.
+struct as_metres {
+  SEETHRU_FN metres operator()(unsigned x) const {
+    return metres(x % 512 == 0 ? __builtin_bit_cast(float, 0x7fc00000U) : static_cast<float>(x % 64));
+  }
+};
+
+struct longest_length {
+  using element = std::uint32_t;
+  using result = metres;
+  static auto over(const auto& view) { return st::map(as_metres{}, view); }
+  static auto reducer() { return st::max; }
+  static result of_nothing() { return {}; }
+  static result step(result best, element x, index_t k) {
+    const metres next = as_metres{}(x);
+    return k == 0 || best < next || std::isnan(next.count()) ? next : best;
+  }
+};
+
+struct wide_sum {
+  using element = __uint128_t;
+  using result = __uint128_t;
+  static auto over(const auto& view) { return view; }
+  static auto reducer() { return st::sum; }
+  static result of_nothing() { return 0; }
+  static result step(result total, element x, index_t) { return total + x; }
+};
+
+/// Each test counts the copies of its functions that are alive.
+inline thread_local const auto token = std::make_shared<int>();
+
+/// Owns something where functions may, which is on the CPU.
+struct owning_identity {
+#if SEETHRU_DEFAULT_CPU
+  std::shared_ptr<int> owned = token;
+#endif
+
+  template <class T>
+  SEETHRU_FN T operator()(const T& x) const {
+    return x;
   }
 };
 

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <thread>
 
+#include "../support/metered_memory.hpp"
 #include "calls.hpp"
 
 namespace tests {
@@ -13,33 +14,6 @@ using Repeatability = needs_device;
 /// Enough for many tiles, and on a GPU for several rounds of them.
 index_t size() { return device_is_gpu() ? 6'000 * 1'024 : 100 * 1'024; }
 
-struct ledger {
-  index_t held = 0;
-  index_t most = 0;
-  int refusal = -1;  ///< Allocations until one fails.
-};
-
-/// Counts its memory, and keeps none between calls.
-struct metered_backend : st::default_executor::backend_type {
-  using base = st::default_executor::backend_type;
-  ledger* account;
-
-  void* allocate(std::size_t bytes) const {
-    if (account->refusal-- == 0) return nullptr;
-    account->most = std::max(account->most, account->held += static_cast<index_t>(bytes));
-    return base::allocate(bytes);
-  }
-  void release(void* address, std::size_t bytes) const {
-    account->held -= static_cast<index_t>(bytes);
-    base::release(address, bytes);
-  }
-  static st::detail::owned_memory standing_workspace(std::size_t /*bytes*/) { return {}; }
-};
-
-struct metered_executor : st::detail::executor_base<metered_backend> {
-  explicit metered_executor(ledger& account) : executor_base({backend_of(device()), &account}) {}
-};
-
 TEST_F(Faults, ACallWithoutMemoryWritesAndLeaksNothing) {
   float_calls calls(device(), size());
   int refusals = 0;
@@ -48,14 +22,15 @@ TEST_F(Faults, ACallWithoutMemoryWritesAndLeaksNothing) {
     const std::vector<float> expected = result_of(calls, kind);
     st::fill(device(), calls.out(), 0.0F);
     for (int allowed = 0;; ++allowed, ++refusals) {
-      ledger account{.refusal = allowed};
-      const bool refused = refuses([&] { calls.run(metered_executor(account), kind); }, {"out of memory"});
+      metered_memory account;
+      account.refusal = allowed;
+      const bool refused = refuses([&] { calls.run(account.executor(), kind); }, {"out of memory"});
       EXPECT_EQ(account.held, 0);
       ASSERT_TRUE(same(st::download(device(), calls.out()), refused ? std::vector<float>(size()) : expected));
       if (!refused) break;
     }
   }
-  EXPECT_GE(refusals, SEETHRU_DEFAULT_CPU ? 1 : 7);
+  EXPECT_GE(refusals, SEETHRU_DEFAULT_CPU ? 5 : 7);
 }
 
 TEST_F(Faults, ScratchIsUnderOnePercentAndGrowsNoFasterThanTheInput) {
@@ -63,10 +38,10 @@ TEST_F(Faults, ScratchIsUnderOnePercentAndGrowsNoFasterThanTheInput) {
   float_calls small(device(), size());
   float_calls large(device(), 10 * size());
   for (int kind = 0; kind < float_calls::overlapping; ++kind) {
-    ledger of_small;
-    ledger of_large;
-    small.run(metered_executor(of_small), kind);
-    large.run(metered_executor(of_large), kind);
+    metered_memory of_small;
+    metered_memory of_large;
+    small.run(of_small.executor(), kind);
+    large.run(of_large.executor(), kind);
     EXPECT_LT(of_small.most, size() * 4 / 100) << "kind " << kind;
     EXPECT_LT(of_large.most, 10 * size() * 4 / 100) << "kind " << kind;
     // Its scratch steps up once, where short last parts begin. The planner's tests bound it at every size.
@@ -193,6 +168,51 @@ TEST_F(Faults, AScanRunsBesideAKernelThatFillsTheCard) {
     EXPECT_TRUE(same(result_of(calls, 4), expected)) << blocks << " blocks";
     other.wait();
   }
+}
+
+/// Hands out each byte once, so it needs no order.
+struct arena {
+  st::buffer<std::byte> memory{device(), 256 << 20};
+  std::size_t used = 0;
+
+  void* allocate(std::size_t bytes, std::size_t alignment) {
+    return memory.data() + std::exchange(used, used + (bytes + alignment - 1) / alignment * alignment);
+  }
+  static void deallocate(void* /*address*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
+};
+
+TEST_F(Faults, AGraphWithTheCallersMemoryIsClonedNestedAndInstantiatedTwice) {
+  const own_executor ex;
+  arena memory;
+  float_calls calls(ex, size());
+  device().wait();
+  const auto run_all = [&](const st::default_executor& on) {
+    for (const int kind : {5, 4, float_calls::overlapping, 3, 6, 1, 2, 0}) calls.run(on, kind);
+  };
+  run_all(ex);
+  const std::vector<float> expected = st::download(ex, calls.out());
+
+  GPU(Graph_t) recorded = nullptr;
+  GPU(Graph_t) clone = nullptr;
+  GPU(Graph_t) outer = nullptr;
+  GPU(GraphNode_t) nested = nullptr;
+  check(GPU(StreamBeginCapture)(ex.stream(), GPU(StreamCaptureModeGlobal)));
+  run_all(ex.with_memory(memory));
+  check(GPU(StreamEndCapture)(ex.stream(), &recorded));
+  check(GPU(GraphClone)(&clone, recorded));
+  check(GPU(GraphCreate)(&outer, 0));
+  check(GPU(GraphAddChildGraphNode)(&nested, outer, nullptr, 0, recorded));
+
+  std::vector<GPU(GraphExec_t)> instances;
+  for (GPU(Graph_t) graph : {recorded, recorded, clone, outer})
+    check(GPU(GraphInstantiateWithFlags)(&instances.emplace_back(), graph, 0));
+  for (GPU(GraphExec_t) instance : instances) {
+    st::fill(ex, calls.out(), 0.0F);
+    check(GPU(GraphLaunch)(instance, ex.stream()));
+    EXPECT_TRUE(same(st::download(ex, calls.out()), expected));
+    check(GPU(GraphExecDestroy)(instance));
+  }
+  for (GPU(Graph_t) graph : {recorded, clone, outer}) check(GPU(GraphDestroy)(graph));
 }
 
 TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {

@@ -26,6 +26,28 @@ struct every_other {  // NOLINT(misc-use-internal-linkage): nvcc would warn of i
   SEETHRU_FN static int* offset(int* first, std::size_t k) { return first + 2 * k; }
 };
 
+/// Starts at offset 1. With three axes the first is the fastest, and with two the last.
+struct own_layout {  // NOLINT(misc-use-internal-linkage): likewise
+  template <class Extents>
+  struct mapping : md::layout_right::mapping<Extents> {
+    using layout_type = own_layout;
+    using md::layout_right::mapping<Extents>::mapping;
+
+    SEETHRU_FN constexpr int stride(std::size_t axis) const {
+      return Extents::rank() == 3 ? md::layout_left::mapping<Extents>(this->extents()).stride(axis)
+                                  : md::layout_right::mapping<Extents>::stride(axis);
+    }
+
+    template <class... Indices>
+    SEETHRU_FN constexpr int operator()(Indices... indices) const {
+      int offset = 1;
+      std::size_t axis = 0;
+      ((offset += indices * stride(axis++)), ...);
+      return offset;
+    }
+  };
+};
+
 namespace {
 
 using Mdspan = needs_device;
@@ -51,6 +73,13 @@ TEST_F(Mdspan, HasItsOwnOrderInEachLayout) {
   EXPECT_EQ(elements_of(strided), (ints{1, 5, 2, 6}));
   EXPECT_EQ(elements_of(md::mdspan<int, matrix>(data.data(), 0, 3)), ints{});
   EXPECT_EQ(st::download(device(), md::mdspan<int, md::extents<int>>(data.data() + 7)), ints{7});
+}
+
+TEST_F(Mdspan, MayHaveALayoutOfItsOwn) {
+  device_array<int> data({0, 1, 2, 3, 4, 5, 6, 7, 8});
+  EXPECT_EQ(elements_of(md::mdspan<int, matrix, own_layout>(data.data(), 2, 2)), (ints{1, 2, 3, 4}));
+  EXPECT_EQ(st::download(device(), md::mdspan<int, md::dextents<int, 3>, own_layout>(data.data(), 2, 2, 2)),
+            (ints{1, 5, 3, 7, 2, 6, 4, 8}));
 }
 
 TEST_F(Mdspan, IsAnInputAndAnOutput) {

@@ -80,6 +80,23 @@ TEST_F(Mpi, PositionsAndMeansAreOfTheWhole) {
   });
 }
 
+TEST_F(Mpi, RefusesACommunicatorWithNoOrderOfRanks) {
+  device_array<int> in({1, 2});
+  const auto sum_over = [&](MPI_Comm group) {
+    return [&, group] { st::mpi::reduce(device(), group, in.view()); };
+  };
+  EXPECT_TRUE(refuses(sum_over(MPI_COMM_NULL), {"MPI_COMM_NULL"}));
+  if (ranks == 1) return;
+
+  MPI_Comm own_group = MPI_COMM_NULL;
+  MPI_Comm between = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, rank == 0 ? 0 : 1, rank, &own_group);
+  MPI_Intercomm_create(own_group, 0, MPI_COMM_WORLD, rank == 0 ? 1 : 0, 0, &between);
+  EXPECT_TRUE(refuses(sum_over(between), {"intercommunicator"}));
+  MPI_Comm_free(&between);
+  MPI_Comm_free(&own_group);
+}
+
 TEST_F(Mpi, OneRanksFailureIsThrownOnAll) {
   device_array<int> in({1, 2});
   const auto sum = [&](int* data) { return st::mpi::reduce(device(), MPI_COMM_WORLD, st::view(data, 2)); };

@@ -3,9 +3,11 @@
 
 #include <type_traits>
 
+#include <seethru/algorithm/overlap_guard.hpp>
 #include <seethru/algorithm/safeguards.hpp>
 #include <seethru/algorithm/side_table.hpp>
 #include <seethru/plan/program.hpp>
+#include <seethru/source/stores.hpp>
 #include <seethru/view/combine.hpp>
 
 namespace seethru::detail {
@@ -30,14 +32,13 @@ void launch_safely(const Backend& backend, const char* algorithm, call_trace& tr
   detail::check_functions<Backend, decltype(tables.elements)...>(trace);
   constexpr int leaves =
       (leaves_t<Source, use::read>::size + ... + leaves_t<decltype(tables.elements), use::read>::size);
-  memory_map<leaves, Operands> map(work);
-  map.add_operands(source);
-  (map.template on_table<Tables::how>(tables.elements), ...);
+  memory_map<leaves> map;
+  map.add_operands(source, work);
+  (map.template add_table<Tables::how>(tables.elements), ...);
   detail::check_reachable(backend, algorithm, map.leaves());
 
   if constexpr (GuardsOverlap) {
-    const overlap_guard<Backend> guard(backend, map.leaves(), {work.operands.data(), Operands},
-                                       work.extents(), trace);
+    const overlap_guard<Backend> guard(backend, map.leaves(), trace);
     launch();
     guard.finish();
   } else {
@@ -104,12 +105,14 @@ void write_results(const Backend& backend, const char* algorithm, Table& results
 }
 
 /// Stops compilation, with one message, unless `Value`s can be stored in the view `Out`.
-template <class Out, class Value>
+template <class Backend, class Out, class Value>
 consteval bool accepts() {
   constexpr bool writable = writable_with<typename Out::reference, Value>;
   static_assert(writable,
                 "seethru: out must be writable, and the values must convert to its elements; "
                 "it cannot be const, computed, or a std::vector<bool>");
+  if constexpr (writable && Backend::is_gpu)
+    return each_store<runs_on_device, typename Out::reference, Value>();
   return writable;
 }
 

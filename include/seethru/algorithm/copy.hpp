@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <seethru/algorithm/call.hpp>
+#include <seethru/algorithm/deferred.hpp>
 #include <seethru/kernel/actions.hpp>
 #include <seethru/kernel/cpu/each.hpp>
 #include <seethru/kernel/gpu/each.hpp>
@@ -40,17 +40,24 @@ void copy_view(const Backend& backend, const char* algorithm, const In& in, cons
       return out.shape();
     }
   }();
-  if constexpr (accepts<Out, read_t<typename In::source_type>>()) {
+  using value = read_t<typename In::source_type>;
+  if constexpr (accepts<Backend, Out, value>()) {
     if (!detail::broadcasts_to(in.shape(), extents))
       fail(algorithm, ": in has shape ", in.shape(), ", which does not broadcast to out's ", extents);
     detail::check_no_repeated_output(algorithm, out);
-    const auto action = detail::make_node<assign_kind>(no_function{}, detail::broadcast_source(out, extents),
-                                                       detail::broadcast_source(in, extents));
-    detail::at_each_position<true>(backend, algorithm, action, extents);
+    const auto from = detail::make_view(detail::broadcast_source(in, extents), extents);
+    const auto copy_to = [&](const auto& to) {
+      const auto action = detail::assigning<value>(detail::broadcast_source(to, extents), from.source());
+      detail::at_each_position<true>(backend, algorithm, action, extents);
+    };
+    detail::write_safely(backend, algorithm, {from.size(), true}, detail::reading_views(from), copy_to,
+                         detail::receiving<value>(out));
   }
 }
 
 }  // namespace detail
+
+inline namespace SEETHRU_BUILD {
 
 /// `in` broadcasts to `out`'s shape, and converts as by assignment. They may overlap.
 template <viewable In, viewable Out>
@@ -89,4 +96,5 @@ void for_each(const executor auto& ex, In&& in, F f) {
   }
 }
 
+}  // namespace SEETHRU_BUILD
 }  // namespace seethru

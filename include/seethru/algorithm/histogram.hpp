@@ -23,30 +23,42 @@ struct give_count {
 };
 
 template <class Backend, class In, class Low, class High, class Out>
+void count_in_bins(const Backend& backend, const In& in, const Low& low, const High& high, const Out& out) {
+  const index_t bins = out.size();
+  auto results = detail::output_table("histogram", out);
+  auto bin_of = detail::even_bins<typename In::value_type>(low, high, bins);
+  call<Backend, decltype(detail::strided_source(in)), In::rank> counting(
+      backend, "histogram", detail::strided_source(in), in.shape());
+
+  const auto launch = [&](const auto& program) {
+    counting.work.follow_memory();
+    auto stream = detail::stream_of(backend, counting, program);
+    counting.trace.print("histogram", counting.work.extents(), stream.explain(counting.trace));
+    detail::run_histogram(backend, stream, in.size(), bin_of, bins, [&](const std::uint64_t* counts) {
+      auto output = results.template sited<Backend>();
+      detail::for_each_index(backend, bins, give_count<decltype(output)>{counts, output});
+    });
+  };
+  detail::write_results(backend, "histogram", results, counting.trace,
+                        [&] { counting.template run<false>(launch); });
+}
+
+template <class Backend, class In, class Low, class High, class Out>
 void histogram_of(const Backend& backend, const In& in, const Low& low, const High& high, const Out& out) {
-  if constexpr (accepts<Out, const std::uint64_t&>()) {
-    const index_t bins = out.size();
-    require(bins > 0, "histogram: bins is empty");
-    auto results = detail::output_table("histogram", out);
-    auto bin_of = detail::even_bins<typename In::value_type>(low, high, bins);
-    call<Backend, decltype(detail::strided_source(in)), In::rank> counting(
-        backend, "histogram", detail::strided_source(in), in.shape());
-    const auto launch = [&](const auto& program) {
-      counting.work.follow_memory();
-      auto stream = detail::stream_of(backend, counting, program);
-      counting.trace.print("histogram", counting.work.extents(), stream.explain(counting.trace));
-      detail::run_histogram(backend, stream, in.size(), bin_of, bins, [&](const std::uint64_t* counts) {
-        auto output = results.template sited<Backend>();
-        call_trace silent;
-        detail::for_each_index(backend, bins, give_count<decltype(output)>{counts, output}, silent);
-      });
-    };
-    detail::write_results(backend, "histogram", results, counting.trace,
-                          [&] { counting.template run<false>(launch); });
+  if constexpr (accepts<Backend, Out, const std::uint64_t&>()) {
+    require(!out.empty(), "histogram: bins is empty");
+    require(out.size() <= largest_index / 32, "histogram: out of memory", " for ", out.size(), " bins");
+    // All of the input is read before any bin is written.
+    detail::write_safely(
+        backend, "histogram", {out.size(), false}, detail::reading_views(),
+        [&](const auto& bins) { detail::count_in_bins(backend, in, low, high, bins); },
+        detail::receiving<std::uint64_t>(out));
   }
 }
 
 }  // namespace detail
+
+inline namespace SEETHRU_BUILD {
 
 /// Overwrites `bins` with counts in even bins on [low, high). Other values, and NaN, are left out. With
 /// integer elements and bounds it is exact.
@@ -57,4 +69,5 @@ void histogram(const executor auto& ex, In&& in, Low low, High high, Bins&& bins
                        seethru::view(std::forward<Bins>(bins)));
 }
 
+}  // namespace SEETHRU_BUILD
 }  // namespace seethru

@@ -4,7 +4,7 @@
 #include <bit>
 #include <type_traits>
 
-#include <seethru/algorithm/call.hpp>
+#include <seethru/algorithm/deferred.hpp>
 #include <seethru/kernel/cpu/in_order.hpp>
 #include <seethru/kernel/gpu/in_order.hpp>
 #include <seethru/kernel/ordered/select.hpp>
@@ -72,11 +72,12 @@ auto compaction_of(const Backend& /*backend*/, const side_input<In>& in, const s
 
 template <class Operation>
 typename Operation::result result_of_nothing(const char* why_needed, const Operation& op) {
-  try {
-    return op.op.empty();
-  } catch (const error&) {
-    fail(why_needed, ", and the reducer has no result for no elements of this type; use fold(init, op)");
-  }
+  using result = typename Operation::result;
+  return detail::attempt(
+      [&]() -> result { return op.op.empty(); },
+      [&](const char* /*cause*/) -> result {
+        fail(why_needed, ", and the reducer has no result for no elements of this type; use fold(init, op)");
+      });
 }
 
 template <class Count>

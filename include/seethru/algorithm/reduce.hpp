@@ -51,7 +51,8 @@ void give_empty_results(const Backend& backend, index_t groups, const Result& re
                         const MakeOutput& output, Table& results) {
   call_trace trace("reduce_into", Backend::name);
   detail::write_results(backend, "reduce_into", results, trace, [&] {
-    detail::for_each_index(backend, groups, give_result<Result, decltype(output())>{result, output()}, trace);
+    trace.print("none", per_axis<1>{{0}}, 0);
+    detail::for_each_index(backend, groups, give_result<Result, decltype(output())>{result, output()});
   });
 }
 
@@ -61,7 +62,7 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
   const View& in = grouped.elements;
   const unsigned axes = grouped.axes;
   const auto op = reducer.template bind<typename View::value_type, typename Backend::site>();
-  if constexpr (accepts<Out, const typename decltype(op)::result&>()) {
+  if constexpr (accepts<Backend, Out, const typename decltype(op)::result&>()) {
     index_t groups = 1;
     for (int k = 0; k < View::rank; ++k) groups *= ((axes >> k) & 1U) != 0 ? 1 : in.shape()[k];
     constexpr bool fits_any = summary_of<typename Out::source_type>::fits_any_shape;
@@ -69,14 +70,18 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
       fail("reduce_into: out needs ", groups, " elements, one for each group of shape ", in.shape(),
            ", but has ", out.size(), " in shape ", out.shape());
     }
-    auto results = detail::output_table("reduce_into", out);
-    if (groups == 0) return call_trace("reduce_into", Backend::name).print("none", in.shape(), 0);
+    const auto reduce_to = [&](const auto& to) {
+      auto results = detail::output_table("reduce_into", to);
+      if (groups == 0) return call_trace("reduce_into", Backend::name).print("none", in.shape(), 0);
 
-    const auto output = [&] {
-      return stored_in<decltype(results.template sited<Backend>())>{results.template sited<Backend>()};
+      const auto output = [&] {
+        return stored_in<decltype(results.template sited<Backend>())>{results.template sited<Backend>()};
+      };
+      if (in.empty()) return detail::give_empty_results(backend, groups, op.empty(), output, results);
+      detail::reduce_groups(backend, "reduce_into", in, axes, op, output, results);
     };
-    if (in.empty()) return detail::give_empty_results(backend, groups, op.empty(), output, results);
-    detail::reduce_groups(backend, "reduce_into", in, axes, op, output, results);
+    detail::write_safely(backend, "reduce_into", {groups, false}, detail::reading_views(in), reduce_to,
+                         detail::receiving<typename decltype(op)::result>(out));
   }
 }
 
@@ -86,6 +91,8 @@ void reduce_groups_into(const Backend& backend, const View& whole, const Out& ou
 }
 
 }  // namespace detail
+
+inline namespace SEETHRU_BUILD {
 
 /// Reduces all of `in`, and waits for the result.
 template <executor Executor, viewable In, reducer Reducer = detail::sum_reducer>
@@ -145,4 +152,5 @@ template <executor E, scan_grouping Runs, viewable Out, reducer... Reducer>
   requires(!grouping<Runs>)
 void reduce_into(E, const Runs&, const Out&, Reducer...) = delete;  // seethru: for runs, use reduce_by_key
 
+}  // namespace SEETHRU_BUILD
 }  // namespace seethru

@@ -12,43 +12,58 @@ namespace seethru {
 
 namespace detail {
 
+/// `keys` has the shape of `in`.
+template <class Backend, class Keys, class In, class Operation, class Equal, class KeysOut, class Out,
+          class Count>
+void reduce_runs(const Backend& backend, const Keys& keys, const In& in, const Operation& op,
+                 const function<Equal>& equal, const KeysOut& keys_out, const Out& out, const Count& count) {
+  constexpr const char* algorithm = "reduce_by_key";
+  auto both = detail::make_node<zip_kind>(no_function{}, keys.source(), detail::strided_source(in));
+  call<Backend, decltype(both), In::rank> reducing(backend, algorithm, both, in.shape());
+  detail::check_functions<Backend, Operation, function<Equal>>(reducing.trace);
+  auto lookup = detail::input_table(keys);
+  auto first_keys = detail::output_table(algorithm, keys_out, in.size());
+  auto results = detail::output_table(algorithm, out, in.size());
+  auto total = detail::count_output(algorithm, count);
+
+  const auto launch = [&](const auto& program) {
+    auto key_stream = detail::stream_of<for_listing>(backend, reducing, detail::slot_at<0>(program.children));
+    auto reader =
+        detail::stream_of<for_reducing<Operation>>(backend, reducing, detail::slot_at<1>(program.children));
+    auto to = results.template sited<Backend>();
+    // A short list leaves room for long tiles, and is enough unless runs are only a few elements long.
+    auto moving_keys = detail::compaction_of<true, 1>(backend, lookup, first_keys);
+    auto counting = total.template sited<Backend>();
+    const run_reduction<Operation, decltype(reader), decltype(to), decltype(moving_keys), decltype(counting)>
+        work{op, reader, to, results.capacity(), moving_keys, counting};
+    detail::launch_in_order(backend, reducing,
+                            detail::pass_of(detail::marks_of_runs(backend, key_stream, lookup, equal), work),
+                            key_stream, reader);
+  };
+  reducing.template run<true>(launch, lookup, first_keys, results, total);
+}
+
 template <class Backend, class Keys, class In, class KeysOut, class Out, class Count, class Reducer,
           class Equal>
-void reduce_runs(const Backend& backend, const Keys& given_keys, const In& in, const KeysOut& keys_out,
-                 const Out& out, const Count& count, const Reducer& reducer, const function<Equal>& equal) {
-  constexpr const char* algorithm = "reduce_by_key";
+void reduce_views_by_key(const Backend& backend, const Keys& given_keys, const In& in,
+                         const KeysOut& keys_out, const Out& out, const Count& count, const Reducer& reducer,
+                         const function<Equal>& equal) {
   auto op = detail::scanning_with<typename Backend::site, typename In::value_type>(reducer);
-  if constexpr (accepts<KeysOut, read_t<typename Keys::source_type>>() &&
-                accepts<Out, const typename decltype(op)::result&>() && accepts<Count, index_t>()) {
-    const auto keys = detail::fitted_to(algorithm, "keys", given_keys, in);
-    auto both = detail::make_node<zip_kind>(no_function{}, keys.source(), detail::strided_source(in));
-    call<Backend, decltype(both), In::rank> reducing(backend, algorithm, both, in.shape());
-    detail::check_functions<Backend, decltype(op), function<Equal>>(reducing.trace);
-    auto lookup = detail::input_table(keys);
-    auto first_keys = detail::output_table(algorithm, keys_out);
-    auto results = detail::output_table(algorithm, out);
-    auto total = detail::count_output(algorithm, count);
-
-    const auto launch = [&](const auto& program) {
-      auto key_stream = detail::stream_of<for_listing>(backend, reducing, slot_at<0>(program.children));
-      auto reader =
-          detail::stream_of<for_reducing<decltype(op)>>(backend, reducing, slot_at<1>(program.children));
-      auto to = results.template sited<Backend>();
-      // A short list leaves room for long tiles, and is enough unless runs are only a few elements long.
-      auto moving_keys = detail::compaction_of<true, 1>(backend, lookup, first_keys);
-      auto counting = total.template sited<Backend>();
-      const run_reduction<decltype(op), decltype(reader), decltype(to), decltype(moving_keys),
-                          decltype(counting)>
-          work{op, reader, to, results.capacity(), moving_keys, counting};
-      detail::launch_in_order(
-          backend, reducing, detail::pass_of(detail::marks_of_runs(backend, key_stream, lookup, equal), work),
-          key_stream, reader);
-    };
-    reducing.template run<true>(launch, lookup, first_keys, results, total);
+  using key = read_t<typename Keys::source_type>;
+  using result = typename decltype(op)::result;
+  if constexpr (accepts<Backend, KeysOut, key>() && accepts<Backend, Out, const result&>() &&
+                accepts<Backend, Count, index_t>()) {
+    const auto keys = detail::fitted_to("reduce_by_key", "keys", given_keys, in);
+    detail::write_safely(
+        backend, "reduce_by_key", {larger(in.size(), 1), false}, detail::reading_views(keys, in),
+        [&](const auto&... outs) { detail::reduce_runs(backend, keys, in, op, equal, outs...); },
+        detail::receiving<key>(keys_out), detail::receiving<result>(out), detail::receiving<index_t>(count));
   }
 }
 
 }  // namespace detail
+
+inline namespace SEETHRU_BUILD {
 
 /// For each run of neighbours with `equal(earlier key, later key)`, writes its first key and its result.
 /// `count` gets the number of runs, even if the outputs are too small for them all. `keys` broadcasts to
@@ -57,10 +72,10 @@ template <viewable Keys, viewable In, viewable KeysOut, viewable Out, viewable C
           reducer Reducer = detail::sum_reducer, detail::compares_keys_of<Keys> Equal = equal_to<>>
 void reduce_by_key_into(const executor auto& ex, Keys&& keys, In&& in, KeysOut&& keys_out, Out&& out,
                         Count&& count, const Reducer& reducer = {}, Equal equal = {}) {
-  detail::reduce_runs(backend_of(ex), seethru::view(std::forward<Keys>(keys)),
-                      seethru::view(std::forward<In>(in)), seethru::view(std::forward<KeysOut>(keys_out)),
-                      seethru::view(std::forward<Out>(out)), seethru::view(std::forward<Count>(count)),
-                      reducer, detail::hold(equal));
+  detail::reduce_views_by_key(
+      backend_of(ex), seethru::view(std::forward<Keys>(keys)), seethru::view(std::forward<In>(in)),
+      seethru::view(std::forward<KeysOut>(keys_out)), seethru::view(std::forward<Out>(out)),
+      seethru::view(std::forward<Count>(count)), reducer, detail::hold(equal));
 }
 
 /// Returns the number of runs. If an output is too small it gets what fits, and the call throws.
@@ -79,4 +94,5 @@ index_t reduce_by_key(const executor auto& ex, Keys&& keys, In&& in, KeysOut&& k
   return count;
 }
 
+}  // namespace SEETHRU_BUILD
 }  // namespace seethru

@@ -66,9 +66,9 @@ struct scan_call {
     auto lookup = detail::input_table(groups.keys);
     scan.template run<true>(
         [&](const auto& both) {
-          const auto keys = detail::stream_of<for_marking>(backend, scan, slot_at<1>(both.children));
-          launch(scan, detail::marks_of_runs(backend, keys, lookup, groups.equal), slot_at<0>(both.children),
-                 keys);
+          const auto keys = detail::stream_of<for_marking>(backend, scan, detail::slot_at<1>(both.children));
+          launch(scan, detail::marks_of_runs(backend, keys, lookup, groups.equal),
+                 detail::slot_at<0>(both.children), keys);
         },
         lookup);
   }
@@ -97,23 +97,29 @@ struct scan_call {
   }
 };
 
+/// The elements of some groups, then any other view that they are made from.
 template <class Groups>
-const auto& elements_of(const Groups& groups) {
+auto views_of(const Groups& groups) {
   if constexpr (is_view<Groups>) {
-    return groups;
+    return detail::reading_views(groups);
+  } else if constexpr (is_groups<Groups, segment_groups>) {
+    return detail::reading_views(groups.elements, groups.offsets);
+  } else if constexpr (is_groups<Groups, run_groups>) {
+    return detail::reading_views(groups.elements, groups.keys);
   } else {
-    return groups.elements;
+    return detail::reading_views(groups.elements);
   }
 }
 
 template <bool Inclusive, class Backend, class Groups, class Out, class Reducer>
 void scan_groups(const Backend& backend, const Groups& groups, const Out& out, const Reducer& reducer) {
   const char* const algorithm = Inclusive ? "inclusive_scan" : "exclusive_scan";
-  const auto in = detail::elements_of(groups);
+  const auto ins = detail::views_of(groups);
+  const auto in = detail::slot_at<0>(ins);
   using in_type = std::remove_const_t<decltype(in)>;
   auto op = detail::scanning_with<typename Backend::site, typename in_type::value_type>(reducer);
   using result = typename decltype(op)::result;
-  if constexpr (accepts<Out, const result&>()) {
+  if constexpr (accepts<Backend, Out, const result&>()) {
     if (!summary_of<typename Out::source_type>::fits_any_shape && out.size() != in.size()) {
       fail(algorithm, ": out needs ", in.size(), " elements, as in has in shape ", in.shape(), ", but has ",
            out.size(), " in shape ", out.shape());
@@ -121,23 +127,29 @@ void scan_groups(const Backend& backend, const Groups& groups, const Out& out, c
     detail::check_no_repeated_output(algorithm, out);
     if (in.empty()) return call_trace(algorithm, Backend::name).print("none", in.shape(), 0);
 
-    const auto results = detail::make_view(detail::flattened_source(out), in.shape());
-    auto action = detail::make_node<assign_kind>(no_function{}, detail::strided_source(results),
-                                                 detail::strided_source(in));
-    const auto scan_as = [&]<class Form>(const Form& form) {
-      scan_call<Backend, Groups, decltype(action), in_type::rank, decltype(op), Form>{
-          backend, algorithm, action, in.shape(), op, form}
+    const auto form = [&] {
+      if constexpr (Inclusive) {
+        return inclusive{};
+      } else {
+        return exclusive<result>{detail::result_of_nothing("exclusive_scan: each group starts empty", op)};
+      }
+    }();
+    const auto scan_to = [&](const auto& to) {
+      const auto results = detail::make_view(detail::flattened_source(to), in.shape());
+      auto action = detail::assigning<result>(detail::strided_source(results), detail::strided_source(in));
+      scan_call<Backend, Groups, decltype(action), in_type::rank, decltype(op),
+                std::remove_const_t<decltype(form)>>{backend, algorithm, action, in.shape(), op, form}
           .over(groups);
     };
-    if constexpr (Inclusive) {
-      scan_as(inclusive{});
-    } else {
-      scan_as(exclusive<result>{detail::result_of_nothing("exclusive_scan: each group starts empty", op)});
-    }
+    // Keys and offsets are read at other positions than the one that is written.
+    detail::write_safely(backend, algorithm, {in.size(), decltype(ins)::indices::size() == 1}, ins, scan_to,
+                         detail::receiving<result>(out));
   }
 }
 
 }  // namespace detail
+
+inline namespace SEETHRU_BUILD {
 
 /// Gives each element the reducer's result for its group so far, itself included. `out` may have any shape of
 /// the input's size, and may be the input.
@@ -162,4 +174,5 @@ template <executor E, detail::like_an_input In, class... Rest>
   requires detail::misfits_for_groups<In, Rest...>
 void exclusive_scan(E, const In&, const Rest&...) = delete;  // seethru: pass views, then sum, a fold or such
 
+}  // namespace SEETHRU_BUILD
 }  // namespace seethru

@@ -19,39 +19,49 @@ enum class selector : std::uint8_t { flags, elements, neighbours };
 /// `tested` is the flags, or else `in` again. `rest` is at most one output.
 template <selector By, class Backend, class In, class Tested, class Test, class Count, class Kept,
           class... Rest>
-void select_views(const Backend& backend, const char* algorithm, const In& in, const Tested& tested,
-                  const function<Test>& test, const Count& count, const Kept& kept, const Rest&... rest) {
-  using element = read_t<typename In::source_type>;
-  if constexpr (accepts<Kept, element>() && (accepts<Rest, element>() && ...) && accepts<Count, index_t>()) {
-    constexpr int list_bytes = By == selector::flags ? 0 : sizeof(typename In::value_type);
-    call<Backend, decltype(detail::strided_source(tested)), In::rank> selecting(
-        backend, algorithm, detail::strided_source(tested), in.shape());
-    detail::check_functions<Backend, function<Test>>(selecting.trace);
-    auto data = detail::input_table(in);
-    if (In::rank > 1 && !flat_source<typename In::source_type> && By == selector::flags)
-      selecting.trace.note("in is not dense, so each element's position is divided out");
-    auto total = detail::count_output(algorithm, count);
+void run_selection(const Backend& backend, const char* algorithm, const In& in, const Tested& tested,
+                   const function<Test>& test, const Count& count, const Kept& kept, const Rest&... rest) {
+  constexpr int list_bytes = By == selector::flags ? 0 : sizeof(typename In::value_type);
+  call<Backend, decltype(detail::strided_source(tested)), In::rank> selecting(
+      backend, algorithm, detail::strided_source(tested), in.shape());
+  detail::check_functions<Backend, function<Test>>(selecting.trace);
+  auto data = detail::input_table(in);
+  if (In::rank > 1 && !flat_source<typename In::source_type> && By == selector::flags)
+    selecting.trace.note("in is not dense, so each element's position is divided out");
+  auto total = detail::count_output(algorithm, count);
 
-    const auto move_to = [&](auto to_kept, auto... to_rest) {
-      const auto launch = [&](const auto& program) {
-        auto tests = detail::stream_of<std::conditional_t<By == selector::flags, for_marking, for_listing>>(
-            backend, selecting, program);
-        const auto work = detail::selection(total.template sited<Backend>(),
-                                            detail::compaction_of<true, list_bytes>(backend, data, to_kept),
-                                            detail::compaction_of<false, 0>(backend, data, to_rest)...);
-        if constexpr (By == selector::neighbours) {
-          detail::launch_in_order(backend, selecting,
-                                  detail::pass_of(detail::marks_of_runs(backend, tests, data, test), work),
-                                  tests);
-        } else {
-          const flag_marks<decltype(tests), function<Test, typename Backend::site>> marks{
-              {in.size()}, tests, {test.callable}};
-          detail::launch_in_order(backend, selecting, detail::pass_of(marks, work), tests);
-        }
-      };
-      selecting.template run<true>(launch, data, total, to_kept, to_rest...);
+  const auto move_to = [&](auto to_kept, auto... to_rest) {
+    const auto launch = [&](const auto& program) {
+      auto tests = detail::stream_of<std::conditional_t<By == selector::flags, for_marking, for_listing>>(
+          backend, selecting, program);
+      const auto work = detail::selection(total.template sited<Backend>(),
+                                          detail::compaction_of<true, list_bytes>(backend, data, to_kept),
+                                          detail::compaction_of<false, 0>(backend, data, to_rest)...);
+      if constexpr (By == selector::neighbours) {
+        detail::launch_in_order(backend, selecting,
+                                detail::pass_of(detail::marks_of_runs(backend, tests, data, test), work),
+                                tests);
+      } else {
+        const flag_marks<decltype(tests), function<Test, typename Backend::site>> marks{
+            {in.size()}, tests, {test.callable}};
+        detail::launch_in_order(backend, selecting, detail::pass_of(marks, work), tests);
+      }
     };
-    move_to(detail::output_table(algorithm, kept), detail::output_table(algorithm, rest)...);
+    selecting.template run<true>(launch, data, total, to_kept, to_rest...);
+  };
+  move_to(detail::output_table(algorithm, kept, in.size()),
+          detail::output_table(algorithm, rest, in.size())...);
+}
+
+template <selector By, class Backend, class In, class Tested, class Test, class Count, class... Outs>
+void select_views(const Backend& backend, const char* algorithm, const In& in, const Tested& tested,
+                  const function<Test>& test, const Count& count, const Outs&... outs) {
+  using element = read_t<typename In::source_type>;
+  if constexpr ((accepts<Backend, Outs, element>() && ...) && accepts<Backend, Count, index_t>()) {
+    detail::write_safely(
+        backend, algorithm, {larger(in.size(), 1), false}, detail::reading_views(in, tested),
+        [&](const auto&... to) { detail::run_selection<By>(backend, algorithm, in, tested, test, to...); },
+        detail::receiving<index_t>(count), detail::receiving<element>(outs)...);
   }
 }
 
@@ -77,6 +87,8 @@ concept flag_view = viewable<Flags> && std::is_constructible_v<bool, view_value_
 
 }  // namespace detail
 
+inline namespace SEETHRU_BUILD {
+
 /// Keeps the elements whose flag is nonzero. No function runs on the others. `flags` broadcasts to `in`.
 template <viewable In, detail::flag_view Flags, viewable Out, viewable Count>
 void select_into(const executor auto& ex, In&& in, Flags&& flags, Out&& out, Count&& count) {
@@ -93,7 +105,7 @@ index_t select(const executor auto& ex, In&& in, Flags&& flags, Out&& out) {
 }
 
 /// Keeps the elements for which `keeps(element)`.
-template <viewable In, detail::takes_elements_of<detail::view_source_t<In>> Predicate, viewable Out,
+template <viewable In, detail::tests_elements_of<detail::view_source_t<In>> Predicate, viewable Out,
           viewable Count>
 void select_if_into(const executor auto& ex, In&& in, Predicate keeps, Out&& out, Count&& count) {
   const auto elements = seethru::view(std::forward<In>(in));
@@ -102,7 +114,7 @@ void select_if_into(const executor auto& ex, In&& in, Predicate keeps, Out&& out
       seethru::view(std::forward<Count>(count)), seethru::view(std::forward<Out>(out)));
 }
 
-template <viewable In, detail::takes_elements_of<detail::view_source_t<In>> Predicate, viewable Out>
+template <viewable In, detail::tests_elements_of<detail::view_source_t<In>> Predicate, viewable Out>
 index_t select_if(const executor auto& ex, In&& in, Predicate keeps, Out&& out) {
   return detail::counted_selection(ex, "select_if", std::forward<Out>(out), [&](auto kept, auto count) {
     seethru::select_if_into(ex, std::forward<In>(in), keeps, kept, count);
@@ -110,7 +122,7 @@ index_t select_if(const executor auto& ex, In&& in, Predicate keeps, Out&& out) 
 }
 
 template <viewable In, class P, viewable Out>
-  requires(!detail::takes_elements_of<P, detail::view_source_t<In>>)
+  requires(!detail::tests_elements_of<P, detail::view_source_t<In>>)
 void select_if(const executor auto&, In&&, P p, Out&&) = delete;  // seethru: p must take one element
 
 /// Writes the row-major positions of the nonzero flags.
@@ -167,4 +179,5 @@ index_t partition(const executor auto& ex, In&& in, Flags&& flags, Kept&& kept, 
   return count;
 }
 
+}  // namespace SEETHRU_BUILD
 }  // namespace seethru

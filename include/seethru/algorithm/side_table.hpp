@@ -30,10 +30,12 @@ auto input_table(const View& in) {
   return side_input<decltype(detail::flattened_source(in))>{{detail::flattened_source(in), in.size()}};
 }
 
+/// Only the first `most` elements can be written, so only those can overlap an input.
 template <class View>
-auto output_table(const char* algorithm, const View& out) {
+auto output_table(const char* algorithm, const View& out, index_t most = largest_index) {
   detail::check_no_repeated_output(algorithm, out);
-  return side_output<decltype(detail::flattened_source(out))>{{detail::flattened_source(out), out.size()}};
+  return side_output<decltype(detail::flattened_source(out))>{
+      {detail::flattened_source(out), smaller(out.size(), most)}};
 }
 
 }  // namespace seethru::detail

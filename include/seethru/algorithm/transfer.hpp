@@ -14,6 +14,46 @@
 #include <seethru/backend/buffer.hpp>
 
 namespace seethru {
+namespace detail {
+
+/// An element's bytes. Storing them runs no assignment of the element's own, which might keep part of its
+/// target.
+template <class T>
+struct bytes_of {
+  SEETHRU_INLINE raw<T> operator()(const T& element) const {
+    raw<T> bytes;
+    detail::copy_bytes(&bytes, detail::address_of(element), sizeof(T));
+    return bytes;
+  }
+};
+
+/// A new buffer with the elements of a view.
+template <class Executor, class View, class Backend = typename Executor::backend_type>
+auto dense_copy(const Executor& ex, const View& elements) {
+  using value = typename View::value_type;
+  buffer<value> dense(ex, elements.size());
+  if constexpr (overwrites_whole<value&, const value&> && writable_with<value&, const value&>) {
+    seethru::copy(ex, elements, seethru::view(dense.data(), elements.shape()));
+  } else {
+    seethru::copy(ex, seethru::map(bytes_of<value>{}, elements),
+                  seethru::view(reinterpret_cast<raw<value>*>(dense.data()), elements.shape()));
+  }
+  return dense;
+}
+
+/// For steps on the host. A CPU executor keeps its threads and its memory resource.
+template <class Executor>
+cpu_executor host_executor(const Executor& ex) {
+  if constexpr (std::derived_from<Executor, cpu_executor>) {
+    return ex;
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
+
+inline namespace SEETHRU_BUILD {
 
 /// A buffer of the values of any range on the host, which may change as soon as this returns.
 template <class Range>
@@ -33,9 +73,7 @@ auto upload(const executor auto& ex, const Range& values) {
   if constexpr (detail::is_dense_memory<typename view_type::source_type>) {
     send(elements.begin());
   } else {
-    buffer<value> dense(cpu_executor{}, elements.size());
-    seethru::copy(cpu_executor{}, elements, seethru::view(dense.data(), elements.shape()));
-    send(dense.data());
+    send(detail::dense_copy(detail::host_executor(ex), elements).data());
   }
   return uploaded;
 }
@@ -64,23 +102,29 @@ auto download(const executor auto& ex, In&& in) {
       backend_of(ex).copy(host, first, size * sizeof(value));
       ex.wait();
     };
+    const auto vector_of = [&](const auto&... arguments) {
+      return detail::attempt([&] { return std::vector<stored>(arguments...); },
+                             [&](const char* /*cause*/) -> std::vector<stored> {
+                               detail::fail("download: out of memory on the host, for ", size,
+                                            " elements of ", sizeof(value), " bytes");
+                             });
+    };
     if constexpr (std::default_initializable<stored>) {
-      std::vector<stored> values(size);
+      std::vector<stored> values = vector_of(size);
       fetch_to(values.data());
       return values;
     } else {
-      buffer<stored> raw(cpu_executor{}, size);
+      buffer<stored> raw(detail::host_executor(ex), size);
       fetch_to(raw.data());
-      return std::vector<stored>(raw.begin(), raw.end());
+      return vector_of(raw.begin(), raw.end());
     }
   };
   if constexpr (detail::is_dense_memory<typename view_type::source_type>) {
     return fetch(elements.begin());
   } else {
-    buffer<value> dense(ex, elements.size());
-    seethru::copy(ex, elements, seethru::view(dense.data(), elements.shape()));
-    return fetch(dense.data());
+    return fetch(detail::dense_copy(ex, elements).data());
   }
 }
 
+}  // namespace SEETHRU_BUILD
 }  // namespace seethru

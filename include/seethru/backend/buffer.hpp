@@ -21,7 +21,9 @@ class buffer {
 
   buffer() = default;
 
-  buffer(const executor auto& ex, integer auto size) : size_(static_cast<index_t>(size)) {
+  /// Naming the back end keeps this apart from the same constructor in a file with other flags.
+  template <executor Executor, class Backend = typename Executor::backend_type>
+  buffer(const Executor& ex, integer auto size) : size_(detail::to_index(size)) {
     detail::require(0 <= size_ && size_ <= INT64_MAX / static_cast<index_t>(sizeof(T)),
                     "buffer: the size is negative or too large", ": it is ", size_, " elements of ",
                     sizeof(T), " bytes");

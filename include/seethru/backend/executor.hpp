@@ -2,13 +2,14 @@
 //
 // Every back end has these, each ordered with the executor's other calls:
 //
-//   allocate(bytes)           aligned to 256 bytes; null if there is not enough
-//   release(address, bytes)   may come while queued calls still use the memory
+//   resource                  the caller's allocator, if there is one; `try_allocate` prefers it
+//   allocate(bytes)           aligned to 256 bytes; null if there is not enough. Its last owner may go while
+//                             queued calls still use it
 //   copy(to, from, bytes)     between host and device in any direction; the host waits before it uses either
 //   fetch(host, bytes, launch)  calls `launch(address)`, waits, and brings what it wrote there to the host
 //   wait(), zero(address, bytes)
 //   reaches(address)          false only where the device is known not to
-//   retire(texture_binding)   unbinds it once the queued calls are done
+//   own(texture_binding)      an owner, after which it is unbound once the queued calls are done
 //
 // A GPU's also has:
 //
@@ -32,13 +33,12 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <seethru/platform/config.hpp>
+#include <seethru/backend/resource.hpp>
 
 namespace seethru {
 
 namespace detail {
 
-inline constexpr std::size_t allocation_alignment = 256;
 inline constexpr int preferred_block_size = 256;
 /// AMD and SYCL count a launch's threads in 32 bits, so a larger grid goes in several launches.
 inline constexpr index_t blocks_per_launch = index_t{1} << 22;
@@ -73,6 +73,12 @@ class executor_base {
  protected:
   executor_base() = default;
   explicit executor_base(const Backend& backend) : backend_(backend) {}
+
+  template <class Executor>
+  static Executor drawing_on(Executor copy, resource_ref resource) {
+    static_cast<executor_base&>(copy).backend_.resource = resource;
+    return copy;
+  }
 
  private:
   Backend backend_;

@@ -3,9 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <new>
 #include <utility>
 
-#include <seethru/platform/config.hpp>
+#include <seethru/platform/error.hpp>
 
 namespace seethru::detail {
 
@@ -15,12 +16,10 @@ class owned_memory {  // NOLINT(*-special-member-functions): one assignment serv
   /// The last owner calls `release()`.
   template <class Release>
   owned_memory(void* address, const Release& release) : address_(static_cast<std::byte*>(address)) {
-    try {
-      owners_ = new releasing<Release>(release);
-    } catch (...) {
-      release();
-      throw;
-    }
+    owners_ = new (std::nothrow) releasing<Release>(release);
+    if (owners_ != nullptr) return;
+    release();
+    fail("out of memory on the host");
   }
   owned_memory(const owned_memory& other) : address_(other.address_), owners_(other.owners_) {
     if (owners_ != nullptr) __atomic_add_fetch(&owners_->count, 1, __ATOMIC_RELAXED);
@@ -37,7 +36,9 @@ class owned_memory {  // NOLINT(*-special-member-functions): one assignment serv
   }
 
   std::byte* get() const { return address_; }
-  bool is_shared() const { return __atomic_load_n(&owners_->count, __ATOMIC_ACQUIRE) > 1; }
+  bool is_shared() const {
+    return owners_ != nullptr && __atomic_load_n(&owners_->count, __ATOMIC_ACQUIRE) > 1;
+  }
   explicit operator bool() const { return address_ != nullptr; }
 
  private:

@@ -3,9 +3,11 @@
 
 #include <bit>
 #include <cstddef>
+#include <new>
 
 #include <seethru/backend/executor.hpp>
 #include <seethru/backend/owned_memory.hpp>
+#include <seethru/meta/bounds.hpp>
 #include <seethru/platform/error.hpp>
 
 namespace seethru::detail {
@@ -14,9 +16,7 @@ namespace seethru::detail {
 /// it are queued.
 template <class Backend>
 SEETHRU_PLANNING owned_memory try_allocate(const Backend& backend, std::size_t bytes) {
-  void* address = backend.allocate(bytes);
-  if (address == nullptr) return {};
-  return {address, [backend, address, bytes] { backend.release(address, bytes); }};
+  return backend.resource ? backend.resource.allocate(bytes) : backend.allocate(bytes);
 }
 
 template <class Backend>
@@ -25,6 +25,36 @@ owned_memory scratch(const Backend& backend, std::size_t bytes) {
   if (!memory) fail("out of memory: ", bytes, " bytes of scratch are needed on ", Backend::name);
   return memory;
 }
+
+/// Scratch that holds `count` objects made by `T()`. On a GPU they are only zeroed, and are not destroyed.
+template <class T>
+class scratch_array {
+ public:
+  template <class Backend>
+  SEETHRU_PLANNING scratch_array(const Backend& backend, index_t count)
+      : to_destroy_(Backend::is_gpu ? 0 : count) {
+    if (count == 0) return;
+    if (count > largest_index / static_cast<index_t>(sizeof(T)))
+      fail("out of memory: ", count, " values of ", sizeof(T), " bytes are needed on ", Backend::name);
+    memory_ = detail::scratch(backend, count * sizeof(T));
+    if (Backend::is_gpu) backend.zero(memory_.get(), count * sizeof(T));
+    for (index_t k = 0; k < to_destroy_; ++k) ::new (static_cast<void*>(data() + k)) T();
+  }
+
+  scratch_array(const scratch_array&) = delete;
+  scratch_array& operator=(const scratch_array&) = delete;
+
+  ~scratch_array() {
+    for (index_t k = 0; k < to_destroy_; ++k) data()[k].~T();
+  }
+
+  T* data() const { return reinterpret_cast<T*>(memory_.get()); }
+  T& operator[](index_t k) const { return data()[k]; }
+
+ private:
+  owned_memory memory_;
+  index_t to_destroy_;
+};
 
 /// Calls `launch(address)`, whose kernel writes `bytes` there, and waits until they are at `host`.
 template <class Backend, class Launch>
@@ -46,7 +76,8 @@ class workspace {
 
   template <class Backend>
   SEETHRU_PLANNING workspace(const Backend& backend, std::size_t tickets, std::size_t bytes) {
-    if (tickets * sizeof(unsigned) <= ticket_bytes_ && ticket_bytes_ + bytes <= most_standing_bytes) {
+    if (!backend.resource && tickets * sizeof(unsigned) <= ticket_bytes_ &&
+        ticket_bytes_ + bytes <= most_standing_bytes) {
       memory_ = backend.standing_workspace(std::bit_ceil(ticket_bytes_ + bytes));
       is_kept_ = static_cast<bool>(memory_);
       if (is_kept_) return;

@@ -20,12 +20,14 @@ class texture {
 
   texture() = default;
 
-  texture(const executor auto& ex, const T* pointer, integer auto size) : size_(static_cast<index_t>(size)) {
+  /// Naming the back end keeps this apart from the same constructor in a file with other flags.
+  template <executor Executor, class Backend = typename Executor::backend_type>
+  texture(const Executor& ex, const T* pointer, integer auto size) : size_(detail::to_index(size)) {
     detail::require(0 <= size_ && size_ <= INT64_MAX / static_cast<index_t>(sizeof(T)),
                     "texture: the size is negative or too large", ": it is ", size_);
     first_.bind_texture(pointer, size_ * sizeof(T));
     const auto binding = detail::source_of(first_).origin.binding;
-    binding_ = {nullptr, [backend = backend_of(ex), binding] { backend.retire(binding); }};
+    binding_ = backend_of(ex).own(binding);
   }
 
   texture(const texture&) = delete;

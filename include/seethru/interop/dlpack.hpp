@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <type_traits>
 
@@ -20,12 +21,12 @@ concept complex_number = std::floating_point<typename T::value_type> && requires
                          sizeof(T) == 2 * sizeof(typename T::value_type);
 
 template <class T>
-concept dlpack_number = std::is_arithmetic_v<working_t<T>> || complex_number<T>;
+concept dlpack_number = built_in_arithmetic<T> || half_precision<T> || complex_number<T>;
 
 template <class T>
 constexpr DLDataType dlpack_type() {
   DLDataTypeCode code = kDLFloat;
-  if (std::integral<T>) code = std::is_signed_v<T> ? kDLInt : kDLUInt;
+  if (built_in_integer<T>) code = std::numeric_limits<T>::is_signed ? kDLInt : kDLUInt;
   if (std::same_as<T, bool>) code = kDLBool;
   if (brain_float<T>) code = kDLBfloat;
   if (complex_number<T>) code = kDLComplex;

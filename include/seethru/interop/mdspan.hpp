@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 #include <seethru/view/make.hpp>
 
@@ -23,14 +24,13 @@ concept strided_mdspan = requires {
   requires T::is_always_strided() && has_plain_accessor<T>;
 };
 
-/// Asks the layout how it would place a small matrix.
-template <class Layout, class Extents>
+/// The default layout is `layout_right`. Nothing is assumed of any other.
+template <class Span>
 inline constexpr bool is_row_major = false;
-template <class Layout, template <class, std::size_t...> class Extents, class Index, std::size_t... Sizes>
-  requires(Layout::template mapping<Extents<Index, 3, 5>>::is_always_exhaustive())
-inline constexpr bool is_row_major<Layout, Extents<Index, Sizes...>> =
-    typename Layout::template mapping<Extents<Index, 3, 5>>{}.stride(0) == 5 &&
-    Layout::template mapping<Extents<Index, Sizes...>>::is_always_exhaustive();
+
+template <template <class...> class Span, class T, class Extents, class Layout, class Accessor>
+inline constexpr bool is_row_major<Span<T, Extents, Layout, Accessor>> =
+    std::is_same_v<Layout, typename Span<T, Extents>::layout_type>;
 
 /// `layout_right` gives a dense view, and the others a strided one. Rank 0 gives one element.
 template <strided_mdspan Span>
@@ -38,7 +38,7 @@ struct view_adapter<Span> {
   SEETHRU_ANY_CALLEE
   SEETHRU_INLINE static constexpr auto view(const Span& span) {
     if constexpr (rank == 0) {
-      return seethru::view(span.data_handle(), 1);
+      return seethru::view(first_of(span, std::index_sequence<>{}), 1);
     } else {
       shape<rank> extents;
       strides<rank> steps;
@@ -46,16 +46,24 @@ struct view_adapter<Span> {
         extents[k] = static_cast<index_t>(span.extent(k));
         steps[k] = static_cast<index_t>(span.stride(k));
       }
-      if constexpr (is_row_major<typename Span::layout_type, typename Span::extents_type>) {
+      if constexpr (is_row_major<Span>) {
         return seethru::view(span.data_handle(), extents);
       } else {
-        return seethru::view(span.data_handle(), extents, steps);
+        return seethru::view(first_of(span, std::make_index_sequence<rank>{}), extents, steps);
       }
     }
   }
 
  private:
   static constexpr int rank = Span::rank();
+
+  /// A layout may put its first element anywhere.
+  SEETHRU_ANY_CALLEE
+  template <std::size_t... Axes>
+  SEETHRU_INLINE static constexpr auto first_of(const Span& span, std::index_sequence<Axes...> /*axes*/) {
+    if (span.empty()) return span.data_handle();
+    return span.data_handle() + span.mapping()(static_cast<typename Span::index_type>(0 * Axes)...);
+  }
 };
 
 }  // namespace seethru::detail

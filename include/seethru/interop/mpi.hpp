@@ -84,9 +84,23 @@ inline void check_mpi(int status, const char* algorithm) {
   if (status != MPI_SUCCESS) fail(algorithm, ": MPI failed with code ", status);
 }
 
+/// An intercommunicator gathers from the other group, whose ranks have no place in this one's order.
+inline void check_communicator(MPI_Comm ranks, const char* algorithm) {
+  int has_started = 0;
+  int has_ended = 0;
+  check_mpi(MPI_Initialized(&has_started), algorithm);
+  check_mpi(MPI_Finalized(&has_ended), algorithm);
+  if (has_started == 0 || has_ended != 0) fail(algorithm, ": call it between MPI_Init and MPI_Finalize");
+  if (ranks == MPI_COMM_NULL) fail(algorithm, ": the communicator is MPI_COMM_NULL");
+  int joins_two_groups = 0;
+  check_mpi(MPI_Comm_test_inter(ranks, &joins_two_groups), algorithm);
+  if (joins_two_groups != 0)
+    fail(algorithm, ": an intercommunicator has no order of ranks; use MPI_Intercomm_merge");
+}
+
 /// The elements of all ranks, or with `only_earlier`, of those before this one. If any rank cannot reduce its
 /// own, all throw, so that none is left waiting.
-template <class Executor, class View, class Reducer>
+template <class Executor, class View, class Reducer, class Backend = typename Executor::backend_type>
 auto join_shards(const char* algorithm, const Executor& ex, MPI_Comm ranks, const View& in,
                  const Reducer& reducer, bool only_earlier) {
   const auto op = reducer.template bind<typename View::value_type, anywhere>();
@@ -96,14 +110,17 @@ auto join_shards(const char* algorithm, const Executor& ex, MPI_Comm ranks, cons
   static_assert(!lambdas_in<std::remove_const_t<decltype(op)>>::device_only,
                 "seethru: ranks' results are joined on the host; mark the reducer's lambda SEETHRU_FN");
 
+  check_communicator(ranks, algorithm);
+
   shard_type mine{{}, in.size()};
   std::exception_ptr failure;
-  try {
+  const auto reduce_mine = [&] {
     if (!in.empty()) mine.total.emplace(seethru::reduce(ex, in, unfinished<Reducer>{{}, reducer}));
-  } catch (...) {
+  };
+  detail::attempt(reduce_mine, [&](const char* /*cause*/) {
     failure = std::current_exception();
     mine.count = -1;
-  }
+  });
   int rank = 0;
   int size = 0;
   check_mpi(MPI_Comm_rank(ranks, &rank), algorithm);
@@ -127,7 +144,7 @@ auto join_shards(const char* algorithm, const Executor& ex, MPI_Comm ranks, cons
   return count > 0 ? all[0] : shard_type{};
 }
 
-template <class Executor, class View, class Reducer>
+template <class Executor, class View, class Reducer, class Backend = typename Executor::backend_type>
 auto after_earlier_ranks(const char* algorithm, const Executor& ex, MPI_Comm ranks, const View& in,
                          const Reducer& reducer) {
   return continued<Reducer, operation_t<Reducer, typename View::value_type>>{
@@ -138,7 +155,7 @@ auto after_earlier_ranks(const char* algorithm, const Executor& ex, MPI_Comm ran
 
 /// Every rank of the communicator must make each call, with the same reducer and element type. Its `in` may
 /// have any size, or none. Positions count through all ranks.
-namespace mpi {
+namespace mpi::inline SEETHRU_BUILD {
 
 /// Returns the same result on every rank.
 template <viewable In, reducer Reducer = detail::sum_reducer>
@@ -164,5 +181,5 @@ void exclusive_scan(const executor auto& ex, MPI_Comm ranks, In&& in, Out&& out,
                           detail::after_earlier_ranks("mpi::exclusive_scan", ex, ranks, elements, reducer));
 }
 
-}  // namespace mpi
+}  // namespace mpi::inline SEETHRU_BUILD
 }  // namespace seethru

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <seethru/iterator/facade.hpp>
 #include <seethru/source/kinds.hpp>
@@ -16,8 +17,9 @@ class arg_index_iterator
                                                       detail::source_t<It>, detail::leaf<detail::positions>>,
                                      Difference> {
  public:
+  using arg_index_iterator::iterator_facade::iterator_facade;
   arg_index_iterator() = default;
-  SEETHRU_INLINE constexpr explicit arg_index_iterator(const It& it, index_t first = 0)
+  SEETHRU_INLINE constexpr explicit arg_index_iterator(const std::type_identity_t<It>& it, index_t first = 0)
       : arg_index_iterator::facade(detail::make_node<detail::map_kind>(
             detail::hold(detail::pair_with_key<Difference, Value>{}), detail::source_of(it),
             detail::leaf<detail::positions>{{}, first})) {}

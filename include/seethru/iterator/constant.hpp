@@ -14,6 +14,8 @@ class constant_iterator : public detail::iterator_facade<constant_iterator<T, Di
   constant_iterator() = default;
   SEETHRU_INLINE constexpr explicit constant_iterator(const T& value, index_t index = 0)
       : constant_iterator::facade(detail::constant_leaf(value, index)) {}
+
+  SEETHRU_INLINE constexpr index_t index() const { return this->source().offset; }
 };
 
 template <class T>

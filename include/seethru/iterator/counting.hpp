@@ -12,11 +12,11 @@ namespace seethru {
 namespace detail {
 
 template <class T>
-concept countable = std::is_arithmetic_v<T>;
+concept countable = built_in_arithmetic<T>;
 
 /// The start's type, unless only the step is floating-point.
 template <class Start, class Step>
-using count_t = std::conditional_t<std::integral<Start> && std::floating_point<Step>, Step, Start>;
+using count_t = std::conditional_t<built_in_integer<Start> && std::floating_point<Step>, Step, Start>;
 
 }  // namespace detail
 

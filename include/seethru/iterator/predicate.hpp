@@ -27,7 +27,7 @@ SEETHRU_INLINE constexpr auto predicated(const Data& data, const Test& test, con
 
 template <class Predicate, class Data, class Test>
 concept tests =
-    takes_elements_of<Predicate, source_t<std::conditional_t<std::same_as<Test, same_as_data>, Data, Test>>>;
+    tests_elements_of<Predicate, source_t<std::conditional_t<std::same_as<Test, same_as_data>, Data, Test>>>;
 
 }  // namespace detail
 
@@ -38,10 +38,14 @@ class predicate_iterator
                                      decltype(detail::predicated(std::declval<Data>(), std::declval<Test>(),
                                                                  std::declval<Predicate>()))> {
  public:
+  using predicate_iterator::iterator_facade::iterator_facade;
   predicate_iterator() = default;
-  SEETHRU_INLINE constexpr predicate_iterator(const Data& data, const Test& test, const Predicate& p)
+  SEETHRU_INLINE constexpr predicate_iterator(const std::type_identity_t<Data>& data,
+                                              const std::type_identity_t<Test>& test,
+                                              const std::type_identity_t<Predicate>& p)
       : predicate_iterator::facade(detail::predicated(data, test, p)) {}
-  SEETHRU_INLINE constexpr predicate_iterator(const Data& data, const Predicate& p)
+  SEETHRU_INLINE constexpr predicate_iterator(const std::type_identity_t<Data>& data,
+                                              const std::type_identity_t<Predicate>& p)
     requires std::same_as<Test, detail::same_as_data>
       : predicate_iterator(data, {}, p) {}
 };

@@ -1,28 +1,25 @@
 // Element i is it[-1 - i].
 #pragma once
 
-#include <iterator>
+#include <type_traits>
 
-#include <seethru/iterator/facade.hpp>
+#include <seethru/iterator/adaptor.hpp>
 
 namespace seethru {
 
 template <random_access It>
-class reverse_iterator : public detail::iterator_facade<reverse_iterator<It>,
-                                                        detail::stepped_t<detail::source_t<It>, number<-1>>> {
+class reverse_iterator
+    : public detail::iterator_adaptor<reverse_iterator<It>,
+                                      detail::stepped_t<detail::source_t<It>, number<-1>>, It> {
  public:
+  using reverse_iterator::iterator_adaptor::iterator_adaptor;
   reverse_iterator() = default;
-  SEETHRU_INLINE constexpr explicit reverse_iterator(const It& it)
-      : reverse_iterator::facade(detail::stepped(detail::source_of(it), -1, number<-1>{})), start_(it) {}
+  /// It starts at position 1, since its first element is one step back from `it`.
+  SEETHRU_INLINE constexpr explicit reverse_iterator(const std::type_identity_t<It>& it)
+      : reverse_iterator::adaptor(detail::stepped(detail::source_of(it), 0, number<-1>{}), it, -1, 1) {}
 
   /// The underlying iterator, one past the element that this one is at.
-  SEETHRU_ANY_CALLEE
-  SEETHRU_INLINE constexpr It base() const {
-    return *start_ - static_cast<std::iter_difference_t<It>>(this->position());
-  }
-
- private:
-  detail::held<It> start_;
+  SEETHRU_INLINE constexpr It base() const { return this->base_at(this->position() - 1); }
 };
 
 template <class It>

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include <seethru/iterator/facade.hpp>
+#include <seethru/iterator/adaptor.hpp>
 
 namespace seethru {
 
@@ -17,13 +17,17 @@ using stride_t = std::conditional_t<is_number<Stride>, Stride, index_t>;
 
 template <random_access It, integer Stride = index_t>
 class strided_iterator
-    : public detail::iterator_facade<strided_iterator<It, Stride>,
-                                     detail::stepped_t<detail::source_t<It>, detail::stride_t<Stride>>> {
+    : public detail::iterator_adaptor<strided_iterator<It, Stride>,
+                                      detail::stepped_t<detail::source_t<It>, detail::stride_t<Stride>>, It> {
  public:
+  using strided_iterator::iterator_adaptor::iterator_adaptor;
   strided_iterator() = default;
-  SEETHRU_INLINE constexpr strided_iterator(const It& it, Stride stride)
-      : strided_iterator::facade(
-            detail::stepped(detail::source_of(it), 0, static_cast<detail::stride_t<Stride>>(stride))) {}
+  SEETHRU_INLINE constexpr strided_iterator(const std::type_identity_t<It>& it, Stride stride)
+      : strided_iterator::adaptor(
+            detail::stepped(detail::source_of(it), 0, static_cast<detail::stride_t<Stride>>(stride)), it,
+            static_cast<index_t>(stride)) {}
+
+  SEETHRU_INLINE constexpr index_t stride() const { return this->step(); }
 };
 
 template <class It, class Stride>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include <seethru/iterator/facade.hpp>
@@ -17,20 +18,22 @@ class texture_cache_iterator
                                      detail::leaf<detail::texels<std::remove_cv_t<T>>>, Difference> {
  public:
   /// Binds the `bytes` at `pointer`, and stands at element `first` of them. Release an earlier binding first.
-  void bind_texture(const T* pointer, std::size_t bytes, index_t first = 0) {
+  /// With no size, reads are plain loads. `Bind` keeps this apart from the same function under another
+  /// compiler.
+  template <auto Bind = &detail::bind_texture_unit>
+  void bind_texture(const T* pointer, std::size_t bytes = SIZE_MAX, index_t first = 0) {
     detail::require(pointer != nullptr || bytes == 0, "bind_texture: the pointer is null", ", with ", bytes,
                     " bytes");
     detail::require(0 <= first && static_cast<std::size_t>(first) <= bytes / sizeof(T),
                     "bind_texture: first is outside the bound memory", ": it is ", first, ", of ",
                     bytes / sizeof(T), " elements");
-    this->restart(
-        {{pointer, detail::bind_texture_unit(pointer, bytes - (bytes % sizeof(T)), detail::texel_bytes<T>)},
-         first});
+    this->restart({{pointer, Bind(pointer, bytes - (bytes % sizeof(T)), detail::texel_bytes<T>)}, first});
   }
 
   /// No queued kernel may still read through this iterator or a copy of it.
+  template <auto Unbind = &detail::unbind_texture_unit>
   void unbind_texture() {
-    detail::unbind_texture_unit(this->source().origin.binding);
+    Unbind(this->source().origin.binding);
     this->restart({});
   }
 };

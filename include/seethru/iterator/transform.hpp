@@ -4,7 +4,7 @@
 #include <concepts>
 #include <type_traits>
 
-#include <seethru/iterator/facade.hpp>
+#include <seethru/iterator/adaptor.hpp>
 #include <seethru/source/kinds.hpp>
 
 namespace seethru {
@@ -30,13 +30,16 @@ SEETHRU_INLINE constexpr auto transformed(const It& it, const F& f) {
 /// Writable when `f` returns a reference into a writable element.
 template <random_access It, detail::takes_elements_of<detail::source_t<It>> F,
           class Value = detail::transformed_value_t<It, F>>
-class transform_iterator : public detail::iterator_facade<transform_iterator<It, F, Value>,
-                                                          decltype(detail::transformed<Value>(
-                                                              std::declval<It>(), std::declval<F>()))> {
+class transform_iterator
+    : public detail::iterator_adaptor<
+          transform_iterator<It, F, Value>,
+          decltype(detail::transformed<Value>(std::declval<It>(), std::declval<F>())), It> {
  public:
+  using transform_iterator::iterator_adaptor::iterator_adaptor;
   transform_iterator() = default;
-  SEETHRU_INLINE constexpr transform_iterator(const It& it, const F& f)
-      : transform_iterator::facade(detail::transformed<Value>(it, f)) {}
+  SEETHRU_INLINE constexpr transform_iterator(const std::type_identity_t<It>& it,
+                                              const std::type_identity_t<F>& f)
+      : transform_iterator::adaptor(detail::transformed<Value>(it, f), it) {}
 };
 
 template <class It, class F>

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <type_traits>
 
-#include <seethru/iterator/facade.hpp>
+#include <seethru/iterator/adaptor.hpp>
 #include <seethru/source/kinds.hpp>
 
 namespace seethru {
@@ -11,14 +12,18 @@ namespace seethru {
 template <random_access It, std::copy_constructible F>
   requires detail::shows_result_type<F>::value
 class transform_output_iterator
-    : public detail::iterator_facade<transform_output_iterator<It, F>,
-                                     detail::node<detail::output_kind<detail::transforming_writer>,
-                                                  detail::function<F>, detail::source_t<It>>> {
+    : public detail::iterator_adaptor<transform_output_iterator<It, F>,
+                                      detail::node<detail::output_kind<detail::transforming_writer>,
+                                                   detail::function<F>, detail::source_t<It>>,
+                                      It> {
  public:
   transform_output_iterator() = default;
-  SEETHRU_INLINE constexpr transform_output_iterator(const It& it, const F& f)
-      : transform_output_iterator::facade(detail::make_node<detail::output_kind<detail::transforming_writer>>(
-            detail::hold(f), detail::source_of(it))) {}
+  SEETHRU_INLINE constexpr transform_output_iterator(const std::type_identity_t<It>& it,
+                                                     const std::type_identity_t<F>& f)
+      : transform_output_iterator::adaptor(
+            detail::make_node<detail::output_kind<detail::transforming_writer>>(detail::hold(f),
+                                                                                detail::source_of(it)),
+            it) {}
 };
 
 template <class It, class F>

@@ -27,8 +27,8 @@ concept thrust_pointer = requires(const It& it) {
 
 template <class A, class B>
 inline constexpr bool same_template = false;
-template <template <class> class Template, class A, class B>
-inline constexpr bool same_template<Template<A>, Template<B>> = true;
+template <template <class...> class Template, class... As, class... Bs>
+inline constexpr bool same_template<Template<As...>, Template<Bs...>> = true;
 
 /// A Thrust vector's iterator, told from its other adaptors of a pointer without including Thrust.
 template <class It>

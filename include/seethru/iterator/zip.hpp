@@ -20,6 +20,7 @@ class zip_iterator<Tuple<Its...>>
           zip_iterator<Tuple<Its...>>,
           detail::node<detail::zip_kind, detail::no_function, detail::source_t<Its>...>> {
  public:
+  using zip_iterator::iterator_facade::iterator_facade;
   zip_iterator() = default;
   SEETHRU_INLINE constexpr explicit zip_iterator(const Its&... its)
       : zip_iterator::facade(

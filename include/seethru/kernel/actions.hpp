@@ -6,36 +6,53 @@
 #include <type_traits>
 
 #include <seethru/source/kinds.hpp>
+#include <seethru/source/stores.hpp>
 
 namespace seethru::detail {
 
 struct done {};
 
-/// Children: the output, then the input.
-struct assign_kind : plain_kind<assign_kind> {
+/// Children: the output, then the input. The output is used as `Writes` says.
+template <use Writes>
+struct assign_kind : plain_kind<assign_kind<Writes>> {
   template <class Function, class... References>
   using reference = done;
 
   template <class Function, class... References>
   SEETHRU_FN static constexpr use use_of(std::size_t child, use /*how*/) {
-    return child == 0 ? use::write : use::read;
+    return child == 0 ? Writes : use::read;
   }
 
+  SEETHRU_ANY_CALLEE
   template <class Reference, class Position, class Out, class In>
   SEETHRU_INLINE static done at(no_function /*f*/, const Position& position, const Out& out, const In& in) {
-    detail::assign(out.at(position), detail::read(in, position));
+    using value = source_value_t<In>;
+    if constexpr (std::is_same_v<reference_t<Out>, value&> || !std::is_copy_constructible_v<value>) {
+      detail::assign(out.at(position), detail::read(in, position));
+    } else {
+      // In place, the first part that such an output stores could change what the others are made from.
+      const value copy = detail::read(in, position);
+      detail::assign(out.at(position), copy);
+    }
     return {};
   }
 };
 
+/// The node that stores a `Value` in `out` for each element of `in`.
+template <class Value, class Out, class In>
+auto assigning(const Out& out, const In& in) {
+  constexpr use how = overwrites_whole<reference_t<Out>, Value> ? use::write : use::write_exact;
+  return detail::make_node<assign_kind<how>>(no_function{}, out, in);
+}
+
 /// The two sides of an assigning node.
 template <class Node>
 SEETHRU_INLINE const auto& output_of(const Node& assignment) {
-  return slot_at<0>(assignment.children);
+  return detail::slot_at<0>(assignment.children);
 }
 template <class Node>
 SEETHRU_INLINE const auto& input_of(const Node& assignment) {
-  return slot_at<1>(assignment.children);
+  return detail::slot_at<1>(assignment.children);
 }
 
 template <class Reference>

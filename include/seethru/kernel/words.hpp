@@ -32,7 +32,7 @@ struct __attribute__((may_alias)) unaligned_raw {
 
   SEETHRU_DEVICE static unaligned_raw of(const T& value) {
     unaligned_raw bytes;
-    copy_bytes(&bytes, &value, sizeof(T));
+    copy_bytes(&bytes, detail::address_of(value), sizeof(T));
     return bytes;
   }
 };
@@ -164,7 +164,7 @@ template <class Block, class T>
 SEETHRU_DEVICE T shuffled(const Block& block, const T& value, int lane) {
   constexpr int count = (sizeof(T) + 3) / 4;
   std::uint32_t parts[count] = {};
-  copy_bytes(parts, &value, sizeof(T));
+  copy_bytes(parts, detail::address_of(value), sizeof(T));
   if constexpr (count <= 32) {
     SEETHRU_UNROLL
     for (int w = 0; w < count; ++w) parts[w] = block.shuffle(parts[w], lane);
@@ -173,7 +173,7 @@ SEETHRU_DEVICE T shuffled(const Block& block, const T& value, int lane) {
     for (int w = 0; w < count; ++w) parts[w] = block.shuffle(parts[w], lane);
   }
   T result = value;
-  copy_bytes(static_cast<void*>(&result), parts, sizeof(T));
+  copy_bytes(detail::address_of(result), parts, sizeof(T));
   return result;
 }
 

@@ -29,12 +29,12 @@ struct array {
   SEETHRU_INLINE constexpr const T* end() const { return elements + N; }
 
   static constexpr bool is_seethru_tuple = true;
-  template <std::size_t I, class Self>
+  template <std::size_t Nth, class Self>
   SEETHRU_INLINE static constexpr auto&& element(Self&& self) {  // NOLINT(*-missing-std-forward)
     if constexpr (std::is_lvalue_reference_v<Self>) {
-      return self.elements[I];
+      return self.elements[Nth];
     } else {
-      return std::move(self.elements[I]);
+      return std::move(self.elements[Nth]);
     }
   }
 };
@@ -46,5 +46,5 @@ SEETHRU_GUIDE array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
 
 template <class T, std::size_t N>
 struct std::tuple_size<seethru::array<T, N>> : std::integral_constant<std::size_t, N> {};
-template <std::size_t I, class T, std::size_t N>
-struct std::tuple_element<I, seethru::array<T, N>> : std::type_identity<T> {};
+template <std::size_t Nth, class T, std::size_t N>
+struct std::tuple_element<Nth, seethru::array<T, N>> : std::type_identity<T> {};

@@ -17,9 +17,9 @@ struct key_value_pair {
   using value_type = Value;
 
   static constexpr bool is_seethru_tuple = true;
-  template <std::size_t I, class Self>
+  template <std::size_t Nth, class Self>
   SEETHRU_INLINE static constexpr auto&& element(Self&& self) {
-    if constexpr (I == 0) {
+    if constexpr (Nth == 0) {
       return std::forward<Self>(self).key;
     } else {
       return std::forward<Self>(self).value;
@@ -34,5 +34,6 @@ SEETHRU_GUIDE key_value_pair(Key, Value) -> key_value_pair<Key, Value>;
 
 template <class Key, class Value>
 struct std::tuple_size<seethru::key_value_pair<Key, Value>> : std::integral_constant<std::size_t, 2> {};
-template <std::size_t I, class Key, class Value>
-struct std::tuple_element<I, seethru::key_value_pair<Key, Value>> : std::conditional<I == 0, Key, Value> {};
+template <std::size_t Nth, class Key, class Value>
+struct std::tuple_element<Nth, seethru::key_value_pair<Key, Value>> : std::conditional<Nth == 0, Key, Value> {
+};

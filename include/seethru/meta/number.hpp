@@ -2,9 +2,10 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 
-#include <seethru/platform/config.hpp>
+#include <seethru/platform/number_types.hpp>
 
 namespace seethru {
 
@@ -39,7 +40,20 @@ inline constexpr bool is_number<number<N>> = true;
 
 /// What a size, stride, axis or position may be given as.
 template <class T>
-concept integer = std::integral<T> || detail::is_number<std::remove_cv_t<T>> ||
+concept integer = detail::built_in_integer<T> || detail::is_number<std::remove_cv_t<T>> ||
                   (std::is_enum_v<T> && std::convertible_to<T, index_t>);
+
+namespace detail {
+
+/// A 128-bit value that does not fit becomes one that no range check passes, and that is safe to add to.
+template <integer Integer>
+SEETHRU_INLINE constexpr index_t to_index(Integer value) {
+  if constexpr (integer_128<Integer>) {
+    if (static_cast<Integer>(static_cast<index_t>(value)) != value) return INT64_MIN / 2;
+  }
+  return static_cast<index_t>(value);
+}
+
+}  // namespace detail
 
 }  // namespace seethru

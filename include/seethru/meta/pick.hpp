@@ -33,13 +33,13 @@ class picked {  // NOLINT(*-special-member-functions)
 
   SEETHRU_INLINE static constexpr std::size_t size() { return sizeof...(Is); }
 
-  template <index_t I>
-  SEETHRU_INLINE constexpr decltype(auto) operator[](number<I> /*index*/) {
-    return seethru::get<I>(*this);
+  template <index_t Nth>
+  SEETHRU_INLINE constexpr decltype(auto) operator[](number<Nth> /*index*/) {
+    return seethru::get<Nth>(*this);
   }
-  template <index_t I>
-  SEETHRU_INLINE constexpr decltype(auto) operator[](number<I> /*index*/) const {
-    return seethru::get<I>(*this);
+  template <index_t Nth>
+  SEETHRU_INLINE constexpr decltype(auto) operator[](number<Nth> /*index*/) const {
+    return seethru::get<Nth>(*this);
   }
 
   /// To an array or pair of the same size. A `tuple` has its own constructor for this.

@@ -9,7 +9,7 @@
 
 namespace seethru::detail {
 
-template <std::size_t I, class T>
+template <std::size_t Nth, class T>
 struct slot {
   T value;
 };
@@ -24,19 +24,19 @@ struct indexed_slots<std::index_sequence<Is...>, Ts...> : slot<Is, Ts>... {
 template <class... Ts>
 using slots = indexed_slots<std::index_sequence_for<Ts...>, Ts...>;
 
-template <std::size_t I, class T>
-SEETHRU_INLINE constexpr T& slot_at(slot<I, T>& holder) {
+template <std::size_t Nth, class T>
+SEETHRU_INLINE constexpr T& slot_at(slot<Nth, T>& holder) {
   return holder.value;
 }
-template <std::size_t I, class T>
-SEETHRU_INLINE constexpr const T& slot_at(const slot<I, T>& holder) {
+template <std::size_t Nth, class T>
+SEETHRU_INLINE constexpr const T& slot_at(const slot<Nth, T>& holder) {
   return holder.value;
 }
 
-template <std::size_t I, class T>
-SEETHRU_FN std::type_identity<T> slot_type(const slot<I, T>*);
+template <std::size_t Nth, class T>
+SEETHRU_FN std::type_identity<T> slot_type(const slot<Nth, T>*);
 
-template <std::size_t I, class... Ts>
-using nth_t = typename decltype(detail::slot_type<I>(static_cast<slots<Ts...>*>(nullptr)))::type;
+template <std::size_t Nth, class... Ts>
+using nth_t = typename decltype(detail::slot_type<Nth>(static_cast<slots<Ts...>*>(nullptr)))::type;
 
 }  // namespace seethru::detail

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <seethru/meta/reference.hpp>
+#include <seethru/meta/assign.hpp>
 #include <seethru/meta/slots.hpp>
 
 namespace seethru {
@@ -74,22 +74,22 @@ class tuple_base<std::index_sequence<Is...>, Ts...> {
 
   SEETHRU_INLINE static constexpr std::size_t size() { return sizeof...(Ts); }
 
-  template <index_t I>
-  SEETHRU_INLINE constexpr auto& operator[](number<I> /*index*/) {
-    return element<I>(*this);
+  template <index_t Nth>
+  SEETHRU_INLINE constexpr auto& operator[](number<Nth> /*index*/) {
+    return element<Nth>(*this);
   }
-  template <index_t I>
-  SEETHRU_INLINE constexpr auto& operator[](number<I> /*index*/) const {
-    return element<I>(*this);
+  template <index_t Nth>
+  SEETHRU_INLINE constexpr auto& operator[](number<Nth> /*index*/) const {
+    return element<Nth>(*this);
   }
 
   static constexpr bool is_seethru_tuple = true;
-  template <std::size_t I, class Self>
+  template <std::size_t Nth, class Self>
   SEETHRU_INLINE static constexpr auto&& element(Self&& self) {  // NOLINT(*-missing-std-forward)
-    if constexpr (std::is_lvalue_reference_v<Self> || std::is_lvalue_reference_v<nth_t<I, Ts...>>) {
-      return detail::slot_at<I>(self.slots_);
+    if constexpr (std::is_lvalue_reference_v<Self> || std::is_lvalue_reference_v<nth_t<Nth, Ts...>>) {
+      return detail::slot_at<Nth>(self.slots_);
     } else {
-      return std::move(detail::slot_at<I>(self.slots_));
+      return std::move(detail::slot_at<Nth>(self.slots_));
     }
   }
 
@@ -102,18 +102,20 @@ using tuple_base_for = tuple_base<std::index_sequence_for<Ts...>, Ts...>;
 
 /// The values of a tuple-like, so that it can be assigned to a target that shares its elements.
 template <class Tuple, std::size_t... Is>
-SEETHRU_INLINE constexpr auto snapshot(const Tuple& source, std::index_sequence<Is...> /*indices*/) {
-  return tuple<value_t<element_t<Is, const Tuple&>>...>(
-      static_cast<value_t<element_t<Is, const Tuple&>>>(detail::element<Is>(source))...);
+SEETHRU_INLINE constexpr auto snapshot(Tuple&& source,  // NOLINT(*-missing-std-forward)
+                                       std::index_sequence<Is...> /*indices*/) {
+  return tuple<value_t<element_t<Is, Tuple>>...>(static_cast<value_t<element_t<Is, Tuple>>>(
+      detail::element<Is>(static_cast<forwarded_t<Tuple>>(source)))...);
 }
 
 template <class Value, class Target>
 concept assigns_elementwise = tuple_of_size<Value, size_of_tuple<Target>> &&
-                              can_assign_each<Target&, const Value&>(indices_of<Target>{});
+                              can_assign_each<Target&, forwarded_t<Value>>(indices_of<Target>{});
 
 template <class Target, class Value>
-SEETHRU_INLINE constexpr void assign_snapshot(Target& target, const Value& value) {
-  detail::assign_each(target, detail::snapshot(value, indices_of<Value>{}), indices_of<Value>{});
+SEETHRU_INLINE constexpr void assign_snapshot(Target& target, Value&& value) {
+  detail::assign_each(target, detail::snapshot(std::forward<Value>(value), indices_of<Value>{}),
+                      indices_of<Value>{});
 }
 
 }  // namespace detail
@@ -138,6 +140,7 @@ class tuple<Ts...> : public detail::tuple_base_for<Ts...> {  // NOLINT(*-special
   using base::base;
 
   tuple(const tuple&) = default;
+  tuple(tuple&&) = default;  // NOLINT(*-noexcept-move*)
 
   // NOLINTBEGIN(*-unconventional-assign-operator, *-c-copy-assignment-signature, *-self-assignment,
   // cert-oop54-cpp)
@@ -151,13 +154,13 @@ class tuple<Ts...> : public detail::tuple_base_for<Ts...> {  // NOLINT(*-special
   SEETHRU_ANY_CALLEE
   template <class Value>
     requires detail::assigns_elementwise<Value, const tuple> ||
-             (std::convertible_to<const Value&, proxied_value> &&
+             (std::convertible_to<Value, proxied_value> &&
               detail::assigns_elementwise<proxied_value, const tuple>)
-  SEETHRU_INLINE constexpr const tuple& operator=(const Value& value) const {
+  SEETHRU_INLINE constexpr const tuple& operator=(Value&& value) const {
     if constexpr (detail::assigns_elementwise<Value, const tuple>) {
-      detail::assign_snapshot(*this, value);
+      detail::assign_snapshot(*this, std::forward<Value>(value));
     } else {
-      const proxied_value converted = value;
+      const proxied_value converted = std::forward<Value>(value);
       detail::assign_snapshot(*this, converted);
     }
     return *this;
@@ -190,8 +193,9 @@ SEETHRU_INLINE constexpr tuple<Ts&...> tie(Ts&... elements) {
 
 template <class... Ts>
 struct std::tuple_size<seethru::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};
-template <std::size_t I, class... Ts>
-struct std::tuple_element<I, seethru::tuple<Ts...>> : std::type_identity<seethru::detail::nth_t<I, Ts...>> {};
+template <std::size_t Nth, class... Ts>
+struct std::tuple_element<Nth, seethru::tuple<Ts...>>
+    : std::type_identity<seethru::detail::nth_t<Nth, Ts...>> {};
 
 // What makes a zip's reference and value types meet the iterator concepts.
 template <class... Ts, class... Us, template <class> class TQual, template <class> class UQual>

@@ -44,35 +44,39 @@ inline constexpr bool is_std_container<std::array<T, N>> = true;
 
 }  // namespace detail
 
-template <std::size_t I, detail::own_tuple Tuple>
+template <std::size_t Nth, detail::own_tuple Tuple>
 SEETHRU_INLINE constexpr decltype(auto) get(Tuple&& tuple) {
-  static_assert(I < detail::size_of_tuple<Tuple>, "seethru: get's index is past the last element");
-  return std::remove_cvref_t<Tuple>::template element<I>(std::forward<Tuple>(tuple));
+  static_assert(Nth < detail::size_of_tuple<Tuple>, "seethru: get's index is past the last element");
+  return std::remove_cvref_t<Tuple>::template element<Nth>(std::forward<Tuple>(tuple));
 }
 
 namespace detail {
 
 /// `get<I>` of anyone's tuple-like.
 SEETHRU_ANY_CALLEE
-template <std::size_t I, class Tuple>
+template <std::size_t Nth, class Tuple>
 SEETHRU_INLINE constexpr decltype(auto) element(Tuple&& tuple) {
-  if constexpr (is_std_pair<std::remove_cvref_t<Tuple>> && I == 0) {
+  if constexpr (is_std_pair<std::remove_cvref_t<Tuple>> && Nth == 0) {
     return (std::forward<Tuple>(tuple).first);  // std::get is host-only under nvcc
   } else if constexpr (is_std_pair<std::remove_cvref_t<Tuple>>) {
     return (std::forward<Tuple>(tuple).second);
+  } else if constexpr (own_tuple<Tuple>) {
+    return std::remove_cvref_t<Tuple>::template element<Nth>(std::forward<Tuple>(tuple));
+  } else if constexpr (requires { std::forward<Tuple>(tuple).template get<Nth>(); }) {
+    return std::forward<Tuple>(tuple).template get<Nth>();
   } else {
-#if SEETHRU_NVCC && SEETHRU_DEVICE_PASS && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+#if SEETHRU_STD_IS_HOST_ONLY && SEETHRU_DEVICE_PASS
     if (is_std_container<std::remove_cvref_t<Tuple>> && !__builtin_is_constant_evaluated()) {
       stop("std::array and std::tuple need --expt-relaxed-constexpr in a kernel");
       __trap();
     }
 #endif
-    return get<I>(std::forward<Tuple>(tuple));
+    return get<Nth>(std::forward<Tuple>(tuple));
   }
 }
 
-template <std::size_t I, class Tuple>
-using element_t = decltype(detail::element<I>(std::declval<Tuple>()));
+template <std::size_t Nth, class Tuple>
+using element_t = decltype(detail::element<Nth>(std::declval<Tuple>()));
 
 template <class A, class B>
 concept comparable_tuples =
@@ -85,13 +89,13 @@ SEETHRU_INLINE constexpr bool all_equal(const A& a, const B& b, std::index_seque
 }
 
 SEETHRU_ANY_CALLEE
-template <std::size_t I, class A, class B>
+template <std::size_t Nth, class A, class B>
 SEETHRU_INLINE constexpr bool less_from([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
-  if constexpr (I == size_of_tuple<A>) {
+  if constexpr (Nth == size_of_tuple<A>) {
     return false;
   } else {
-    if (detail::element<I>(a) < detail::element<I>(b)) return true;
-    return !(detail::element<I>(b) < detail::element<I>(a)) && detail::less_from<I + 1>(a, b);
+    if (detail::element<Nth>(a) < detail::element<Nth>(b)) return true;
+    return !(detail::element<Nth>(b) < detail::element<Nth>(a)) && detail::less_from<Nth + 1>(a, b);
   }
 }
 

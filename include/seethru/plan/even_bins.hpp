@@ -6,40 +6,43 @@
 #include <cstdint>
 #include <limits>
 #include <type_traits>
-#include <utility>
 
 #include <seethru/platform/error.hpp>
-#include <seethru/platform/half.hpp>
 #include <seethru/platform/intrinsics.hpp>
+#include <seethru/platform/number_types.hpp>
 #include <seethru/view/shape.hpp>
 
 namespace seethru::detail {
 
-/// A standard integer type that holds every `T`.
-template <std::integral T>
-using widest_t = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+/// `a < b` by value, whatever their signs and widths.
+template <built_in_integer A, built_in_integer B>
+constexpr bool is_below(A a, B b) {
+  const bool a_is_negative = std::numeric_limits<A>::is_signed && static_cast<__int128_t>(a) < 0;
+  const bool b_is_negative = std::numeric_limits<B>::is_signed && static_cast<__int128_t>(b) < 0;
+  return a_is_negative != b_is_negative ? a_is_negative
+                                        : static_cast<__uint128_t>(a) < static_cast<__uint128_t>(b);
+}
 
 /// Exact: `(x - low) * bins / (high - low)`, by a reciprocal with twice the bits of the span, rounded up.
-template <std::integral T>
+template <built_in_integer T>
 class integer_bins {
   using word = std::uint64_t;
 
  public:
-  template <std::integral Low, std::integral High>
+  template <built_in_integer Low, built_in_integer High>
   integer_bins(Low low, High high, index_t bins) : low_(static_cast<word>(low)) {
-    const widest_t<Low> from = low;
-    const widest_t<High> to = high;
-    require(std::cmp_less(from, to), "histogram: low must be less than high", ": they are ", from, " and ",
-            to);
-    const word span = static_cast<word>(to) - low_;
-    require(std::cmp_greater_equal(from, 0) || std::cmp_less(to, 0) || span > static_cast<word>(to),
+    require(detail::is_below(low, high), "histogram: low must be less than high", ": they are ", low, " and ",
+            high);
+    const __uint128_t whole_span = static_cast<__uint128_t>(high) - static_cast<__uint128_t>(low);
+    require(whole_span <= UINT64_MAX && !(detail::is_below(low, 0) && detail::is_below(UINT64_MAX, high)),
             "histogram: high - low must be below 2^64");
+    const auto span = static_cast<word>(whole_span);
 
-    const widest_t<T> least = std::numeric_limits<T>::lowest();
-    const widest_t<T> most = std::numeric_limits<T>::max();
-    if (std::cmp_less_equal(from, most) && std::cmp_greater(to, least)) {
-      first_ = std::cmp_less(from, least) ? static_cast<T>(least) : static_cast<T>(from);
-      last_ = std::cmp_greater(to, most) ? static_cast<T>(most) : static_cast<T>(to - 1);
+    constexpr T least = std::numeric_limits<T>::lowest();
+    constexpr T most = std::numeric_limits<T>::max();
+    if (!detail::is_below(most, low) && detail::is_below(least, high)) {
+      first_ = detail::is_below(low, least) ? least : static_cast<T>(low);
+      last_ = detail::is_below(most, high) ? most : static_cast<T>(static_cast<__uint128_t>(high) - 1);
     }
 
     is_narrow_ = span <= word{1} << 32U;
@@ -80,55 +83,108 @@ class integer_bins {
   word lower_ = 0;
 };
 
-/// The same formula. Only the two differences are rounded, so long as `Real` counts the bins exactly.
-template <std::floating_point Real>
+/// The same formula for elements of type `T`. Which of them lie inside is exact. Only the two differences are
+/// rounded, so long as `Real` counts the bins exactly.
+template <class T, std::floating_point Real>
 class real_bins {
+  /// Integers stay as they are, since a `Real` may not tell neighbours apart.
+  using compared = std::conditional_t<built_in_integer<T>, T, Real>;
+  using limits = std::numeric_limits<compared>;
+
  public:
-  real_bins(Real low, Real high, index_t bins)
-      : low_(low), high_(high), bins_(static_cast<Real>(bins)), last_(bins - 1) {
+  real_bins(long double low, long double high, index_t bins)
+      : bins_(static_cast<Real>(bins)), last_bin_(bins - 1) {
     require(low < high && std::isfinite(low) && std::isfinite(high),
             "histogram: low must be less than high, and both finite", ": they are ", low, " and ", high);
-    if (!std::isfinite((high - low) * bins_)) shrink_ = static_cast<Real>(0x1p-66);
-    span_ = (high * shrink_) - (low * shrink_);
+    if (!std::isfinite(static_cast<Real>(high - low) * bins_)) shrink_ = static_cast<Real>(0x1p-66);
+    span_ = static_cast<Real>((high * shrink_) - (low * shrink_));
+    if constexpr (built_in_integer<T>) {
+      find_integers(low, high);
+    } else {
+      anchor_ = first_ = rounded_up(low);
+      last_ = std::nextafter(rounded_up(high), -limits::infinity());
+    }
+    low_past_anchor_ = static_cast<Real>((low - static_cast<long double>(anchor_)) * shrink_);
   }
 
-  template <class T>
   SEETHRU_INLINE index_t operator()(const T& element) const {
-    const auto x = static_cast<Real>(static_cast<working_t<T>>(element));
-    if (!(low_ <= x && x < high_)) return -1;
-    const Real past = (x * shrink_) - (low_ * shrink_);
+    const auto x = static_cast<compared>(static_cast<working_t<T>>(element));
+    if (!(first_ <= x && x <= last_)) return -1;
+    const Real past = past_anchor(x) - low_past_anchor_;
     const Real product = past * bins_;
     const Real guess = std::floor(product / span_);
     const Real remainder = std::fma(-guess, span_, product) + std::fma(past, bins_, -product);
     const index_t bin = static_cast<index_t>(guess) + (remainder >= span_ ? 1 : 0) - (remainder < 0 ? 1 : 0);
-    return smaller(bin, last_);
+    return smaller(bin, last_bin_);
   }
 
  private:
-  Real low_;
-  Real high_;
+  static Real rounded_up(long double bound) {
+    const auto nearest = static_cast<Real>(bound);
+    return nearest < bound ? std::nextafter(nearest, limits::infinity()) : nearest;
+  }
+
+  void find_integers(long double low, long double high) {
+    const auto least = static_cast<long double>(limits::lowest());
+    const long double past_most = std::ldexp(1.0L, limits::digits);
+    const long double first = std::fmax(std::ceil(low), least);
+    const long double end = std::ceil(high);
+    if (first >= std::fmin(end, past_most)) return;
+    first_ = static_cast<T>(first);
+    last_ = end >= past_most ? limits::max() : static_cast<T>(static_cast<T>(end) - 1);
+    anchor_ = static_cast<T>(std::fmax(std::trunc(low), least));
+  }
+
+  SEETHRU_INLINE Real past_anchor(compared x) const {
+    if constexpr (built_in_integer<T>) {
+      using word = std::conditional_t<sizeof(T) <= 4, std::uint32_t, wrapping_integer_t<T>>;
+      return static_cast<Real>(static_cast<word>(x) - static_cast<word>(anchor_)) * shrink_;
+    } else {
+      return (x * shrink_) - (anchor_ * shrink_);
+    }
+  }
+
+  compared first_ = 1;
+  compared last_ = 0;
+  compared anchor_ = 0;  ///< Beside `low`, and above no element inside. Differences from it lose no digits.
+  Real low_past_anchor_;
   Real bins_;
   Real shrink_ = 1;  ///< A power of two that keeps the products finite.
   Real span_;
-  index_t last_;
+  index_t last_bin_;
 };
+
+template <class Bound>
+long double exact_bound(const Bound& bound) {
+  const auto value = static_cast<working_t<Bound>>(bound);
+  const auto widened = static_cast<long double>(value);
+  if constexpr (built_in_integer<Bound>) {
+    require(widened < std::ldexp(1.0L, std::numeric_limits<Bound>::digits) &&
+                static_cast<Bound>(widened) == value,
+            "histogram: a bound has too many digits for floating point", ": it is about ", value);
+  }
+  return widened;
+}
 
 /// Bytes are counted by value, and only those totals are put in bins.
 template <class T>
 inline constexpr bool is_counted_by_value = std::integral<T> && sizeof(T) == 1 && !std::same_as<T, bool>;
 
 template <class T>
-concept binnable = std::is_arithmetic_v<working_t<T>>;
+concept binnable = built_in_arithmetic<working_t<T>>;
+
+/// What a number adds to the choice of a floating-point type.
+template <class T>
+using real_part_t = std::conditional_t<built_in_integer<T>, float, working_t<T>>;
 
 template <class T, class Low, class High>
 auto even_bins(const Low& low, const High& high, index_t bins) {
-  if constexpr (std::integral<T> && std::integral<Low> && std::integral<High>) {
+  if constexpr (built_in_integer<T> && built_in_integer<Low> && built_in_integer<High>) {
     return integer_bins<T>(low, high, bins);
   } else {
-    using least = std::conditional_t<std::integral<T> && (sizeof(T) > 1), double, float>;
-    using real = std::common_type_t<least, working_t<T>, working_t<Low>, working_t<High>>;
-    return real_bins<real>(static_cast<real>(static_cast<working_t<Low>>(low)),
-                           static_cast<real>(static_cast<working_t<High>>(high)), bins);
+    using least = std::conditional_t<built_in_integer<T> && (sizeof(T) > 1), double, float>;
+    using real = std::common_type_t<least, real_part_t<T>, real_part_t<Low>, real_part_t<High>>;
+    return real_bins<T, real>(detail::exact_bound(low), detail::exact_bound(high), bins);
   }
 }
 

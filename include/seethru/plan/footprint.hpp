@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
 #include <seethru/plan/layout.hpp>
 
@@ -20,7 +21,7 @@ struct footprint {
   int element_bytes = 0;
   bool written = false;
   bool bounded = true;  ///< If not, `lowest` is just an iterator's address, and the extent is unknown.
-  int operand = -1;     ///< Its place in the call's layout, if position alone says which element is touched.
+
   int rank = 0;
   array<axis, axis_capacity> axes{};
 
@@ -29,6 +30,14 @@ struct footprint {
     return start() < other.start() + other.span && other.start() < start() + span;
   }
 
+  /// Puts the axes in the order of memory, shortest step first.
+  void sort_axes() {
+    for (int sorted = 1; sorted < rank; ++sorted) {
+      for (int k = sorted; k > 0 && axes[k].bytes < axes[k - 1].bytes; --k) std::swap(axes[k], axes[k - 1]);
+    }
+  }
+
+  /// How many elements it has, counting one that comes twice twice.
   index_t elements() const {
     index_t count = 1;
     for (int k = 0; k < rank; ++k) count *= axes[k].count + 1;
@@ -36,20 +45,19 @@ struct footprint {
   }
 };
 
-template <int Operands>
-SEETHRU_PLANNING footprint footprint_of(const layout<Operands>& work, const placement& place) {
-  footprint print;
-  if (work.size() == 0) return print;
-  const offset_range range = work.range_of(place);
-  if (place.address != nullptr)
-    print.lowest = static_cast<const char*>(place.address) + (range.lowest * place.element_bytes);
-  print.span = (range.highest - range.lowest + 1) * place.element_bytes;
-  print.element_bytes = place.element_bytes;
-  print.written = place.written;
-  for (int k = 0; k < work.rank; ++k) {
-    if (work.extent[k] > 1 && place.stride[k] != 0)
-      print.axes[print.rank++] = {magnitude(place.stride[k]) * place.element_bytes, work.extent[k] - 1};
+SEETHRU_PLANNING inline footprint footprint_of(std::span<const index_t> extents, const placement& place) {
+  footprint print{nullptr, place.element_bytes, place.element_bytes, place.written};
+  index_t lowest = place.offset;
+  for (std::size_t k = 0; k < extents.size(); ++k) {
+    if (extents[k] == 0) return {};
+    if (extents[k] == 1 || place.stride[k] == 0) continue;
+    const footprint::axis steps{magnitude(place.stride[k]) * place.element_bytes, extents[k] - 1};
+    print.axes[print.rank++] = steps;
+    print.span += steps.bytes * steps.count;
+    lowest += smaller(place.stride[k], 0) * steps.count;
   }
+  if (place.address != nullptr)
+    print.lowest = static_cast<const char*>(place.address) + (lowest * place.element_bytes);
   return print;
 }
 
@@ -70,14 +78,19 @@ class step_search {
 
   // NOLINTNEXTLINE(misc-no-recursion): one level an axis
   SEETHRU_PLANNING bool reaches(index_t low, index_t high, int first = 0) {
+    if (first == count_) return low <= 0 && 0 <= high;
     index_t rest = 0;
+    for (int k = first + 1; k < count_; ++k) rest += axes_[k].bytes * axes_[k].count;
+
+    // The longest steps add up to a multiple of their common factor, and the others to at most their reach.
+    // This tells boxes apart that lie side by side, however many rows they have.
     index_t unit = 0;
+    index_t reach = rest;
     for (int k = first; k < count_; ++k) {
       unit = std::gcd(unit, axes_[k].bytes);
-      if (k > first) rest += axes_[k].bytes * axes_[k].count;
+      if (k > first) reach -= axes_[k].bytes * axes_[k].count;
+      if (high < 0 || (high / unit * unit) + reach < low) return false;
     }
-    if (first == count_) return low <= 0 && 0 <= high;
-    if (high < 0 || high / unit * unit < low) return false;
 
     const auto [bytes, count] = axes_[first];
     for (index_t n = ceil_div(larger(low - rest, 0), bytes); n <= smaller(count, high / bytes); ++n) {
@@ -114,20 +127,6 @@ inline bool is_one_to_one(const footprint& print) {
     if (print.axes[k].bytes < covered) return false;
   }
   return true;
-}
-
-/// Whether each position reads just the element that it writes.
-SEETHRU_PLANNING inline bool exactly_in_place(std::span<const placement> operands,
-                                              std::span<const index_t> extents, const footprint& read,
-                                              const footprint& written) {
-  if (read.operand < 0 || written.operand < 0 || read.lowest != written.lowest ||
-      read.element_bytes != written.element_bytes)
-    return false;
-  for (std::size_t k = 0; k < extents.size(); ++k) {
-    if (extents[k] > 1 && operands[read.operand].stride[k] != operands[written.operand].stride[k])
-      return false;
-  }
-  return is_one_to_one(written);
 }
 
 }  // namespace seethru::detail

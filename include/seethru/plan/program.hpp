@@ -89,15 +89,6 @@ inline constexpr int operand_count = is_table<Source> ? 0 : 1;
 template <class Kind, class Function, class... Children>
 inline constexpr int operand_count<node<Kind, Function, Children...>> = (operand_count<Children> + ...);
 
-template <class Origin>
-const innermost_t<Origin>& innermost_origin(const Origin& origin) {
-  if constexpr (is_unravelled<Origin>) {
-    return detail::innermost_origin(origin.inner.origin);
-  } else {
-    return origin;
-  }
-}
-
 /// With `Straight`, the layout has turned each unravelled leaf into plain strides on the origin under it.
 template <class Site, bool Straight>
 struct compiler {
@@ -128,7 +119,7 @@ struct compiler {
     return detail::make_node<typename Kind::template under<How>>(
         siting<Site>::on_function(parent.function),
         compile<before::template use_of<Is, How>, First + operands_before<Children...>(Is)>(
-            slot_at<Is>(parent.children))...);
+            detail::slot_at<Is>(parent.children))...);
   }
 
   template <class... Children>

@@ -27,12 +27,30 @@ template <class F>
 inline constexpr bool is_wrapped_lambda = false;
 #endif
 
+/// `std::invoke` for a pointer to a member, which a kernel could not call.
+SEETHRU_ANY_CALLEE
+template <class Member, class Class, class Object, class... Args>
+SEETHRU_INLINE constexpr decltype(auto) call_member(Member Class::* member, Object&& object, Args&&... args) {
+  using plain = std::remove_cvref_t<Object>;
+  if constexpr (!std::is_same_v<Class, plain> && !std::is_base_of_v<Class, plain>) {
+    return detail::call_member(member, *std::forward<Object>(object), std::forward<Args>(args)...);
+  } else if constexpr (std::is_function_v<Member>) {
+    return (std::forward<Object>(object).*member)(std::forward<Args>(args)...);
+  } else {
+    return (std::forward<Object>(object).*member);
+  }
+}
+
 /// For iterators, views and CPU loops: takes host-only functions too.
 struct anywhere {
   SEETHRU_ANY_CALLEE
   template <class F, class... Args>
   SEETHRU_INLINE static constexpr std::invoke_result_t<F&, Args...> call(F& f, Args&&... args) {
-    return f(std::forward<Args>(args)...);
+    if constexpr (std::is_member_pointer_v<F>) {
+      return detail::call_member(f, std::forward<Args>(args)...);
+    } else {
+      return f(std::forward<Args>(args)...);
+    }
   }
 };
 
@@ -40,10 +58,12 @@ struct anywhere {
 struct device_only {
   template <class F, class... Args>
   SEETHRU_DEVICE static std::invoke_result_t<F&, Args...> call(F& f, Args&&... args) {
-    static_assert(!std::is_pointer_v<F>,
+    static_assert(!std::is_pointer_v<F> && !std::is_member_function_pointer_v<F>,
                   "seethru: a function pointer cannot run on a GPU; pass a SEETHRU_FN lambda that calls it");
     if constexpr (requires { typename F::has_device_twin; }) {
       return F::on_device(std::forward<Args>(args)...);
+    } else if constexpr (std::is_member_pointer_v<F>) {
+      return detail::call_member(f, std::forward<Args>(args)...);
     } else {
       return f(std::forward<Args>(args)...);
     }

@@ -20,7 +20,13 @@
 #else
 #define SEETHRU_HAS_HIP 0
 #endif
-#ifdef SYCL_LANGUAGE_VERSION
+// AdaptiveCpp defines SYCL_LANGUAGE_VERSION only in its header, which may not have been included yet.
+#if defined(__ADAPTIVECPP__) || defined(__ACPP__) || defined(__HIPSYCL__)
+#if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP || !__has_include(<sycl/sycl.hpp>)
+#error "seethru: AdaptiveCpp needs its generic or OpenMP target, and its headers on the include path"
+#endif
+#define SEETHRU_HAS_SYCL 1
+#elif defined(SYCL_LANGUAGE_VERSION)
 #define SEETHRU_HAS_SYCL 1
 #else
 #define SEETHRU_HAS_SYCL 0
@@ -55,6 +61,12 @@
 #define SEETHRU_DEVICE_PASS 1
 #else
 #define SEETHRU_DEVICE_PASS 0
+#endif
+
+#if SEETHRU_NVCC && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+#define SEETHRU_STD_IS_HOST_ONLY 1
+#else
+#define SEETHRU_STD_IS_HOST_ONLY 0
 #endif
 
 #if SEETHRU_HAS_HIP

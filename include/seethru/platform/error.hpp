@@ -4,10 +4,12 @@
 #include <cassert>
 #include <concepts>
 #include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 
-#include <seethru/platform/config.hpp>
+#include <seethru/platform/build.hpp>
+#include <seethru/platform/number_types.hpp>
 
 namespace seethru {
 
@@ -33,8 +35,8 @@ SEETHRU_PLANNING void spell_as(std::string& text, const char* format, Number num
 template <class Part>
   requires(!std::convertible_to<const Part&, const char*>)
 SEETHRU_PLANNING void spell(std::string& text, const Part& part) {
-  if constexpr (std::floating_point<Part>) {
-    detail::spell_as(text, "%.9g", static_cast<double>(part));
+  if constexpr (std::floating_point<Part> || integer_128<Part>) {
+    detail::spell_as(text, sizeof(Part) > 4 ? "%.17Lg" : "%.9Lg", static_cast<long double>(part));
   } else if constexpr (std::unsigned_integral<Part>) {
     detail::spell_as(text, "%llu", static_cast<unsigned long long>(part));
   } else if constexpr (std::integral<Part>) {
@@ -65,12 +67,45 @@ SEETHRU_PLANNING std::string sentence(Parts... parts) {
   return text;
 }
 
+/// Set if any file of the program has exceptions. A linker may give that file the `fail_with` of one that has
+/// none, which must then throw too.
+inline void (*throw_error)(const std::string&) = nullptr;
+
+#ifdef __cpp_exceptions
 [[noreturn]] SEETHRU_PLANNING inline void fail_with(const std::string& message) { throw error(message); }
+
+[[noreturn]] inline void throw_message(const std::string& message) { throw error(message); }
+inline const bool has_exceptions = (throw_error = &throw_message, true);
+#else
+[[noreturn]] SEETHRU_PLANNING inline void fail_with(const std::string& message) {
+  if (throw_error != nullptr) throw_error(message);
+  static_cast<void>(std::fputs((message + '\n').c_str(), stderr));
+  std::abort();
+}
+#endif
+
+/// Returns `action()`, or if that throws, `recover(the message)`.
+template <class Action, class Recover>
+decltype(auto) attempt(const Action& action, [[maybe_unused]] const Recover& recover) {
+#ifdef __cpp_exceptions
+  try {
+    return action();
+  } catch (const std::exception& cause) {
+    return recover(cause.what());
+  } catch (...) {
+    return recover("an exception of unknown type");
+  }
+#else
+  return action();
+#endif
+}
 
 template <class... Parts>
 [[noreturn]] SEETHRU_PLANNING void fail(Parts... parts) {
   fail_with(detail::sentence("seethru: ", parts...));
 }
+
+inline namespace SEETHRU_CHECKS {
 
 /// Stops the program with a message, from a kernel or a parallel loop. Does nothing under NDEBUG.
 SEETHRU_INLINE void stop([[maybe_unused]] const char* message) {
@@ -82,6 +117,8 @@ SEETHRU_INLINE void stop([[maybe_unused]] const char* message) {
 #endif
 #endif
 }
+
+}  // namespace SEETHRU_CHECKS
 
 /// Throws `what` and `figures` unless `holds`. A kernel stops with `what` alone, so it must stand by itself.
 template <class... Figures>

@@ -4,7 +4,7 @@
 #include <concepts>
 #include <cstdint>
 
-#include <seethru/platform/config.hpp>
+#include <seethru/platform/number_types.hpp>
 
 #if SEETHRU_HAS_CUDA
 #include <cuda_fp16.h>
@@ -45,9 +45,6 @@ using half = _Float16;
 
 namespace detail {
 
-template <class T, class... Options>
-concept one_of = (std::same_as<T, Options> || ...);
-
 template <class T>
 concept brain_float = one_of<T, __nv_bfloat16, __hip_bfloat16, hip_bfloat16>
 #ifdef SYCL_EXT_ONEAPI_BFLOAT16_MATH_FUNCTIONS
@@ -68,10 +65,6 @@ concept half_precision = brain_float<T> || std::same_as<T, __half>
 /// These declare a copy constructor, though it only copies the bytes.
 template <class T>
 concept half_pair = one_of<T, __half2, __nv_bfloat162, __hip_bfloat162>;
-
-/// The type that arithmetic and comparisons on a `T` are done in.
-template <class T>
-using working_t = std::conditional_t<half_precision<T>, float, T>;
 
 /// Halves in memory, on a CPU whose compiler would convert them one at a time.
 template <class Reference>

@@ -25,8 +25,9 @@ struct texture_binding {
 template <class T>
 inline constexpr int texel_bytes = alignof(T) < 16 ? alignof(T) : 16;
 
-#if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP
+inline namespace SEETHRU_BUILD {
 
+#if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP
 #if SEETHRU_HAS_CUDA
 #define SEETHRU_TEXTURE_API(name) cuda##name
 
@@ -60,11 +61,16 @@ inline texture_binding bind_texture_unit(const void* address, std::size_t bytes,
   const auto format = SEETHRU_TEXTURE_API(CreateChannelDesc)(texel < 4 ? texel * 8 : 32, texel > 4 ? 32 : 0,
                                                              texel > 8 ? 32 : 0, texel > 8 ? 32 : 0,
                                                              SEETHRU_TEXTURE_API(ChannelFormatKindUnsigned));
+  // A failed query is not the caller's error, but one from before is.
+  const auto forget_error = [had_none =
+                                 SEETHRU_TEXTURE_API(PeekAtLastError)() == SEETHRU_TEXTURE_API(Success)] {
+    if (had_none) static_cast<void>(SEETHRU_TEXTURE_API(GetLastError)());
+  };
   int alignment = 1;
   const std::size_t limit = texture_limit(address, format, alignment);
   const std::size_t lead = reinterpret_cast<std::uintptr_t>(address) % alignment;
   if (bytes == 0 || bytes / texel >= limit || (lead + bytes) / texel > limit) {
-    static_cast<void>(SEETHRU_TEXTURE_API(GetLastError)());  // a failed query is not the caller's error
+    forget_error();
     return {};
   }
   SEETHRU_TEXTURE_API(ResourceDesc) resource{};
@@ -78,7 +84,7 @@ inline texture_binding bind_texture_unit(const void* address, std::size_t bytes,
   const auto status =
       SEETHRU_TEXTURE_API(CreateTextureObject)(&binding.object, &resource, &sampling, nullptr);
   if (status != SEETHRU_TEXTURE_API(Success)) {
-    static_cast<void>(SEETHRU_TEXTURE_API(GetLastError)());
+    forget_error();
     // AMD refuses some sizes that are within the limit it reports.
     if (status == SEETHRU_TEXTURE_API(ErrorInvalidValue)) return {};
     fail("bind_texture: ", bytes, " bytes could not be bound: ", SEETHRU_TEXTURE_API(GetErrorString)(status));
@@ -99,6 +105,8 @@ inline texture_binding bind_texture_unit(const void* /*address*/, std::size_t /*
 inline void unbind_texture_unit(texture_binding /*binding*/) {}
 
 #endif
+
+}  // namespace SEETHRU_BUILD
 
 /// `address[i]`, through the texture cache if `binding` and the device allow.
 template <class T>

@@ -21,8 +21,6 @@ inline bool tracing() {
 class call_trace {
  public:
   call_trace(const char* algorithm, const char* backend) : algorithm_(algorithm), backend_(backend) {}
-  /// One that prints nothing, for a later step of a call.
-  call_trace() = default;
 
   /// Why a faster path was not taken.
   template <class... Parts>
@@ -30,10 +28,17 @@ class call_trace {
     if (tracing()) add("; ", parts...);
   }
 
+  /// Prints a line of its own.
+  void say(const char* words) const {
+    // NOLINTNEXTLINE(*-vararg)
+    if (tracing())
+      static_cast<void>(std::fprintf(stderr, "seethru: %s on %s: %s\n", algorithm_, backend_, words));
+  }
+
   /// Prints the line. `width` is the bytes in the widest access.
   template <class Shape>
   void print(const char* kernel, const Shape& shape, int width) const {
-    if (algorithm_ != nullptr && tracing()) write(kernel, detail::sentence(shape).c_str(), width);
+    if (tracing()) write(kernel, detail::sentence(shape).c_str(), width);
   }
 
  private:
@@ -48,8 +53,8 @@ class call_trace {
     (detail::spell(notes_, parts), ...);
   }
 
-  const char* algorithm_ = nullptr;
-  const char* backend_ = nullptr;
+  const char* algorithm_;
+  const char* backend_;
   std::string notes_;
 };
 

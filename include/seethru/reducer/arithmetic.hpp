@@ -6,7 +6,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <seethru/platform/half.hpp>
+#include <seethru/platform/number_types.hpp>
 #include <seethru/reducer/reducer.hpp>
 
 namespace seethru {
@@ -14,16 +14,16 @@ namespace detail {
 
 /// Nothing is assumed of other types' operators, so their operands keep their order.
 template <class T>
-concept built_in_number = std::is_arithmetic_v<working_t<T>>;
+concept built_in_number = built_in_arithmetic<working_t<T>>;
 
 template <class T>
 using wide_integer_t =
     std::conditional_t<std::is_signed_v<T> || std::same_as<T, bool>, std::int64_t, std::uint64_t>;
 template <class T>
-using total_t = std::conditional_t<std::integral<T>, wide_integer_t<T>, working_t<T>>;
+using total_t = std::conditional_t<std::integral<T> && !integer_128<T>, wide_integer_t<T>, working_t<T>>;
 /// Integers are totalled unsigned, so that overflow wraps alike everywhere.
 template <class T>
-using wrapping_t = std::conditional_t<std::integral<T>, std::uint64_t, working_t<T>>;
+using wrapping_t = std::conditional_t<built_in_integer<T>, wrapping_integer_t<T>, working_t<T>>;
 template <class T, class Otherwise>
 using short_sum_t = std::conditional_t<std::integral<T> && sizeof(T) <= 2, std::int32_t, Otherwise>;
 
@@ -78,20 +78,34 @@ struct product_reducer : reducer_base {
 };
 
 template <class T>
-concept has_mean = requires(const T& total, index_t count) {
-  total + total;
-  total / static_cast<T>(count);
+concept divides_by_itself = requires(const T& total, index_t count) {
+  { total / static_cast<T>(count) } -> std::convertible_to<T>;
+};
+
+/// A quantity, such as a length, is divided by a plain number: one length over another is no length.
+template <class T>
+concept has_mean = requires(const T& total) { total + total; } &&
+                   (divides_by_itself<T> || requires(const T& total, index_t count) { total / count; });
+
+struct divide_by_count {
+  SEETHRU_CALL_OPERATOR(template <divides_by_itself T>, (const T& total, index_t count),
+                        static_cast<T>(total / static_cast<T>(count)))
+};
+
+struct divide_by_number {
+  SEETHRU_CALL_OPERATOR(template <class T>, (const T& total, index_t count), static_cast<T>(total / count))
 };
 
 struct mean_reducer : reducer_base {
-  template <class T, class Site, class Mean = std::conditional_t<std::integral<T>, double, working_t<T>>>
+  template <class T, class Site, class Mean = std::conditional_t<built_in_integer<T>, double, working_t<T>>>
   struct operation : joining<plus<>, Site, built_in_number<T>, Mean, Mean, short_sum_t<T, Mean>> {
     static constexpr bool adds = true;
     static constexpr bool counts = true;
 
     SEETHRU_ANY_CALLEE
     SEETHRU_INLINE static Mean finish(const Mean& total, index_t count) {
-      return total / static_cast<Mean>(count);
+      const std::conditional_t<divides_by_itself<Mean>, divide_by_count, divide_by_number> divide;
+      return Site::call(divide, total, count);
     }
     static Mean empty() { return from_number<Mean>(std::numeric_limits<float>::quiet_NaN(), "mean"); }
   };
@@ -132,7 +146,7 @@ struct logical_reducer : reducer_base {
 
 }  // namespace detail
 
-/// Integers give 64 bits, and wrap; half-precision types give `float`; others keep their type.
+/// Integers give 64 bits, and wrap; floats of 16 bits or fewer give `float`; others keep their type.
 inline constexpr detail::sum_reducer sum;
 inline constexpr detail::product_reducer product;
 /// Integers give `double`.

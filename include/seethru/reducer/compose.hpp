@@ -64,30 +64,30 @@ struct joint_operation<std::index_sequence<Is...>, Operations...> {
 
   template <class T>
   SEETHRU_INLINE run start(const T& x) const {
-    return run(slot_at<Is>(parts).start(x)...);
+    return run(detail::slot_at<Is>(parts).start(x)...);
   }
   template <class T>
   SEETHRU_INLINE void extend(run& state, const T& x, int k) const {
-    (slot_at<Is>(parts).extend(get<Is>(state), x, k), ...);
+    (detail::slot_at<Is>(parts).extend(seethru::get<Is>(state), x, k), ...);
   }
   SEETHRU_INLINE partial close(const run& state, index_t key, index_t step) const {
-    return partial(slot_at<Is>(parts).close(get<Is>(state), key, step)...);
+    return partial(detail::slot_at<Is>(parts).close(seethru::get<Is>(state), key, step)...);
   }
   SEETHRU_INLINE partial combine(const partial& a, const partial& b) const {
-    return partial(slot_at<Is>(parts).combine(get<Is>(a), get<Is>(b))...);
+    return partial(detail::slot_at<Is>(parts).combine(seethru::get<Is>(a), seethru::get<Is>(b))...);
   }
   SEETHRU_INLINE partial rebased(const partial& total, index_t by) const {
-    return partial(slot_at<Is>(parts).rebased(get<Is>(total), by)...);
+    return partial(detail::slot_at<Is>(parts).rebased(seethru::get<Is>(total), by)...);
   }
   SEETHRU_INLINE result finish(const partial& total, index_t count) const {
-    return result(slot_at<Is>(parts).finish(get<Is>(total), count)...);
+    return result(detail::slot_at<Is>(parts).finish(seethru::get<Is>(total), count)...);
   }
   /// A partial made of `partial_of(each operation)`.
   template <class PartialOf>
   partial from_each(const PartialOf& partial_of) const {
-    return partial(partial_of(slot_at<Is>(parts))...);
+    return partial(partial_of(detail::slot_at<Is>(parts))...);
   }
-  result empty() const { return result(slot_at<Is>(parts).empty()...); }
+  result empty() const { return result(detail::slot_at<Is>(parts).empty()...); }
 };
 
 template <class... Reducers>
@@ -102,7 +102,7 @@ struct joint_reducer : reducer_base {
   template <class T, class Site, std::size_t... Is>
   auto bind_each(std::index_sequence<Is...> indices) const {
     return joint_operation<decltype(indices), operation_t<Reducers, T, Site>...>{
-        {{slot_at<Is>(parts).template bind<T, Site>()}...}};
+        {{detail::slot_at<Is>(parts).template bind<T, Site>()}...}};
   }
 };
 

@@ -6,20 +6,11 @@
 #include <type_traits>
 
 #include <seethru/meta/key_value_pair.hpp>
-#include <seethru/platform/half.hpp>
+#include <seethru/reducer/nan.hpp>
 #include <seethru/reducer/reducer.hpp>
 
 namespace seethru {
 namespace detail {
-
-template <class T>
-SEETHRU_INLINE bool is_nan([[maybe_unused]] const T& x) {
-  if constexpr (std::floating_point<T>) {
-    return x != x;
-  } else {
-    return false;
-  }
-}
 
 /// Whether `a` is strictly more extreme than `b`, or either is a NaN.
 template <bool Max, class Site, class T>
@@ -28,7 +19,7 @@ SEETHRU_INLINE bool exceeds(const T& a, const T& b) {
     return !(Max ? a <= b : a >= b);
   } else {
     const function<less<>, Site> is_less{};
-    return Max ? is_less(b, a) : is_less(a, b);
+    return (Max ? is_less(b, a) : is_less(a, b)) || detail::is_nan<Site>(a) || detail::is_nan<Site>(b);
   }
 }
 
@@ -36,7 +27,7 @@ SEETHRU_INLINE bool exceeds(const T& a, const T& b) {
 template <bool Max, class Site, class T>
 SEETHRU_INLINE bool beats(const T& a, const T& b) {
   const bool is_past = detail::exceeds<Max, Site>(a, b);
-  const bool against_number = !detail::is_nan(b);
+  const bool against_number = !detail::is_nan<Site>(b);
   return is_past && against_number;
 }
 
@@ -81,7 +72,7 @@ struct extreme_reducer : reducer_base {
 
   // Equal values of other types may be told apart, so the first is kept.
   template <class T, class Site>
-  struct operation : joining<join<Site>, Site, std::is_arithmetic_v<working_t<T>>, T, working_t<T>> {
+  struct operation : joining<join<Site>, Site, built_in_arithmetic<working_t<T>>, T, working_t<T>> {
     static T empty() { return extreme_of_nothing<Max, T>(); }
   };
 
@@ -110,14 +101,14 @@ struct extreme_position_reducer : reducer_base {
 
     SEETHRU_INLINE static run start(const T& x) {
       const auto value = detail::convert<compared, Site>(x);
-      return {0, value, detail::is_nan(value)};
+      return {0, value, detail::is_nan<Site>(value)};
     }
     SEETHRU_INLINE static void extend(run& best, const T& x, int k) {
       const run next = start(x);
       const bool is_past = detail::exceeds<Max, Site>(next.value, best.value);
       if (is_past && !best.is_nan) {
         best.key = k;
-        detail::assign(best.value, next.value);
+        detail::replace(best.value, next.value);
       }
       best.is_nan = best.is_nan || next.is_nan;
     }

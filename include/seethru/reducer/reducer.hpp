@@ -20,6 +20,7 @@
 
 #include <type_traits>
 
+#include <seethru/meta/assign.hpp>
 #include <seethru/meta/functional.hpp>
 #include <seethru/source/node.hpp>
 
@@ -46,6 +47,8 @@ template <class To, class Site, class From>
 SEETHRU_INLINE To convert(const From& value) {
   if constexpr (std::is_same_v<To, From>) {
     return value;
+  } else if constexpr (narrow_float<From> && std::is_arithmetic_v<To> && !std::is_same_v<To, float>) {
+    return static_cast<To>(detail::convert<float, Site>(value));
   } else {
     const convert_to<To> conversion;
     return Site::call(conversion, value);
@@ -70,7 +73,7 @@ struct joining {
   }
   template <class T>
   SEETHRU_INLINE void extend(run& state, const T& x, int /*k*/) const {
-    detail::assign(state, detail::convert<run, Site>(join(static_cast<const run&>(state), start(x))));
+    detail::replace(state, detail::convert<run, Site>(join(static_cast<const run&>(state), start(x))));
   }
   SEETHRU_INLINE static partial close(const run& state, index_t /*key*/, index_t /*step*/) {
     return detail::convert<partial, Site>(state);

@@ -145,9 +145,9 @@ struct mask_kind {
     using value = source_value_t<Data>;
     bool kept = false;
     if constexpr (sizeof...(Test) == 0) {
-      kept = static_cast<bool>(keeps(detail::read(data, position)));
+      kept = detail::passes(keeps, static_cast<argument_t<reference_t<Data>>>(data.at(position)));
     } else {
-      kept = static_cast<bool>(keeps(detail::read(test, position)...));
+      kept = detail::passes(keeps, static_cast<argument_t<reference_t<Test>>>(test.at(position))...);
     }
     auto fallback = static_cast<value>(otherwise.at(position));
     detail::keep_in_register(fallback);
@@ -173,7 +173,7 @@ struct gather_kind : plain_kind<gather_kind> {
   template <class Reference, class Position, class Indices, class Table>
   SEETHRU_INLINE static constexpr Reference at(no_function /*f*/, const Position& position,
                                                const Indices& indices, const Table& data) {
-    return data.at(static_cast<index_t>(detail::read(indices, position)));
+    return data.at(detail::to_index(detail::read(indices, position)));
   }
 };
 
@@ -194,6 +194,10 @@ struct output_kind : plain_kind<output_kind<Writer>> {
 template <class F, class... Sources>
 concept takes_elements_of =
     shows_result_type<F>::value && std::is_invocable_v<F&, argument_t<reference_t<Sources>>...>;
+
+template <class Predicate, class Source>
+concept tests_elements_of =
+    shows_result_type<Predicate>::value && predicate_of<Predicate, argument_t<reference_t<Source>>>;
 
 template <class Source>
 concept source_of_indices = integer<source_value_t<Source>>;

@@ -34,6 +34,18 @@ SEETHRU_INLINE constexpr index_t steps_across(index_t span, index_t step) {
   return (span / step) + (span % step != 0 ? outward : 0);
 }
 
+/// How far one source lies past another.
+struct distance {
+  index_t steps = 0;
+  bool ends_short = false;  ///< The last step is only part of one, so the two never meet.
+
+  /// The same in steps of `step`, once the first source has moved on by `further` of the present ones.
+  SEETHRU_INLINE constexpr distance in_steps_of(index_t step, index_t further = 0) const {
+    const index_t span = steps + further;
+    return {detail::steps_across(span, step), ends_short || (step != 0 && step != -1 && span % step != 0)};
+  }
+};
+
 /// An `Origin` (origins.hpp) walked by a `Stride`: a `number`, an `index_t`, or a `per_axis`.
 /// The origin never moves, so no pointer or foreign iterator is formed outside its range.
 template <class Origin, class Stride = number<1>>
@@ -50,8 +62,8 @@ struct leaf {
   }
 
   /// How many positions this flat leaf lies past `other`.
-  SEETHRU_INLINE constexpr index_t distance_from(const leaf& other) const {
-    return steps_across(origin.distance_from(other.origin) + (offset - other.offset), stride);
+  SEETHRU_INLINE constexpr distance distance_from(const leaf& other) const {
+    return origin.distance_from(other.origin).in_steps_of(stride, offset - other.offset);
   }
 };
 

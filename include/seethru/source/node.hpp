@@ -31,6 +31,27 @@ SEETHRU_INLINE constexpr function<F> hold(const F& f) {
   return {held<F>(f)};
 }
 
+/// A predicate may take its arguments as `int&` or `auto&`, though it must not change them.
+template <class F, class... Args>
+concept predicate_of = std::is_invocable_v<F&, Args...> || std::is_invocable_v<F&, value_t<Args>&...>;
+
+SEETHRU_ANY_CALLEE
+template <class Predicate, class... Values>
+SEETHRU_INLINE constexpr bool passes_copies(const Predicate& p, Values... copies) {
+  return static_cast<bool>(p(copies...));
+}
+
+/// Every call of a predicate. One that needs mutable arguments gets copies of those that are not.
+SEETHRU_ANY_CALLEE
+template <class Predicate, class... Args>
+SEETHRU_INLINE constexpr bool passes(const Predicate& p, Args&&... args) {
+  if constexpr (std::is_invocable_v<const Predicate&, Args...>) {
+    return static_cast<bool>(p(std::forward<Args>(args)...));
+  } else {
+    return detail::passes_copies<Predicate, value_t<Args>...>(p, std::forward<Args>(args)...);
+  }
+}
+
 /// For functions whose result type matters.
 template <class F>
 struct shows_result_type : std::true_type {
@@ -58,15 +79,15 @@ struct node {
     return at(position, std::index_sequence_for<Children...>{});
   }
 
-  SEETHRU_INLINE constexpr index_t distance_from(const node& other) const {
-    return slot_at<0>(children).distance_from(slot_at<0>(other.children));
+  SEETHRU_INLINE constexpr distance distance_from(const node& other) const {
+    return detail::slot_at<0>(children).distance_from(detail::slot_at<0>(other.children));
   }
 
  private:
   template <class Position, std::size_t... Is>
   SEETHRU_INLINE constexpr reference at(const Position& position,
                                         std::index_sequence<Is...> /*indices*/) const {
-    return Kind::template at<reference>(function, position, slot_at<Is>(children)...);
+    return Kind::template at<reference>(function, position, detail::slot_at<Is>(children)...);
   }
 };
 
@@ -75,6 +96,8 @@ SEETHRU_INLINE constexpr node<Kind, Function, Children...> make_node(const Funct
                                                                      const Children&... children) {
   return {f, {{children}...}};
 }
+
+inline namespace SEETHRU_CHECKS {
 
 /// A flat source that is looked up by index, not by the position handed down.
 template <class Source>
@@ -90,6 +113,8 @@ struct table {
     return source.at(index);
   }
 };
+
+}  // namespace SEETHRU_CHECKS
 
 template <class Source>
 inline constexpr bool is_table = false;
@@ -121,11 +146,11 @@ SEETHRU_INLINE constexpr auto rewrite_node(const node<Kind, Function, Children..
   using before = node<Kind, Function, Children...>;
   using after = node<typename Kind::template under<How>,
                      std::remove_cvref_t<decltype(rewriter.on_function(parent.function))>,
-                     decltype(detail::rewrite<before::template use_of<Is, How>>(slot_at<Is>(parent.children),
-                                                                                rewriter))...>;
-  return after{
-      rewriter.on_function(parent.function),
-      {{detail::rewrite<before::template use_of<Is, How>>(slot_at<Is>(parent.children), rewriter)}...}};
+                     decltype(detail::rewrite<before::template use_of<Is, How>>(
+                         detail::slot_at<Is>(parent.children), rewriter))...>;
+  return after{rewriter.on_function(parent.function),
+               {{detail::rewrite<before::template use_of<Is, How>>(detail::slot_at<Is>(parent.children),
+                                                                   rewriter)}...}};
 }
 
 /// The same tree with `rewriter.on_leaf<How>(leaf)` for each leaf, `on_table` and `on_function` likewise.
@@ -147,7 +172,7 @@ SEETHRU_INLINE constexpr void visit(Source& source, Visitor& visitor);
 template <use How, class Node, class Visitor, std::size_t... Is>
 SEETHRU_INLINE constexpr void visit_children(Node& parent, Visitor& visitor,
                                              std::index_sequence<Is...> /*indices*/) {
-  (detail::visit<Node::template use_of<Is, How>>(slot_at<Is>(parent.children), visitor), ...);
+  (detail::visit<Node::template use_of<Is, How>>(detail::slot_at<Is>(parent.children), visitor), ...);
 }
 
 /// Calls `visitor.on_leaf<How>(leaf)` and `visitor.on_table<How>(table)`, left to right.

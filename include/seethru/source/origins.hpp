@@ -21,8 +21,8 @@ struct memory {
   T* address = nullptr;
 
   SEETHRU_INLINE constexpr T& at(index_t offset) const { return address[offset]; }
-  SEETHRU_INLINE constexpr index_t distance_from(const memory& other) const {
-    return address - other.address;
+  SEETHRU_INLINE constexpr distance distance_from(const memory& other) const {
+    return {address - other.address};
   }
 };
 
@@ -38,7 +38,7 @@ struct texels {
   texture_binding binding;
 
   SEETHRU_INLINE T at(index_t offset) const { return detail::fetch_texels(binding, address, offset); }
-  SEETHRU_INLINE index_t distance_from(const texels& other) const { return address - other.address; }
+  SEETHRU_INLINE distance distance_from(const texels& other) const { return {address - other.address}; }
 };
 
 template <class Origin>
@@ -48,7 +48,7 @@ inline constexpr bool is_texture<texels<T>> = true;
 
 /// For origins that lie nowhere: their leaves differ by their offsets alone.
 struct placeless {
-  SEETHRU_INLINE static constexpr index_t distance_from(const placeless& /*other*/) { return 0; }
+  SEETHRU_INLINE static constexpr distance distance_from(const placeless& /*other*/) { return {}; }
 };
 
 struct positions : placeless {
@@ -82,17 +82,18 @@ template <class T>
 struct counter {
   using reference = T;
   T start{};
-  index_t step = 1;
+  std::conditional_t<integer_128<T>, __int128_t, index_t> step = 1;
 
   SEETHRU_INLINE constexpr T at(index_t offset) const {
     return static_cast<T>(wide(start) + (wide(offset) * wide(step)));
   }
-  SEETHRU_INLINE constexpr index_t distance_from(const counter& other) const {
-    return steps_across(static_cast<index_t>(wide(start) - wide(other.start)), step);
+  SEETHRU_INLINE constexpr distance distance_from(const counter& other) const {
+    return distance{static_cast<index_t>(wide(start) - wide(other.start))}.in_steps_of(
+        static_cast<index_t>(step));
   }
 
  private:
-  SEETHRU_INLINE static constexpr std::uint64_t wide(auto value) { return static_cast<std::uint64_t>(value); }
+  SEETHRU_INLINE static constexpr auto wide(auto value) { return static_cast<wrapping_integer_t<T>>(value); }
 };
 
 template <std::floating_point T>
@@ -104,14 +105,28 @@ struct counter<T> {
   SEETHRU_INLINE constexpr T at(index_t offset) const {
     return detail::unfused_multiply_add(static_cast<T>(offset), step, start);
   }
-  SEETHRU_INLINE static constexpr index_t distance_from(const counter& /*other*/) { return 0; }
+  SEETHRU_INLINE static constexpr distance distance_from(const counter& /*other*/) { return {}; }
 };
+
+/// The element of another library's discard iterator, which is its own value type.
+template <class Reference>
+concept takes_anything =
+    std::is_empty_v<Reference> && std::is_assignable_v<const Reference&, const unreadable&>;
+
+/// A C++20 iterator may have no C++17 traits, or those of an output iterator.
+template <class It>
+struct foreign_value : std::type_identity<typename std::iterator_traits<It>::value_type> {};
+
+template <class It>
+  requires requires { typename std::indirectly_readable_traits<It>::value_type; } &&
+           (!requires { requires !std::is_void_v<typename std::iterator_traits<It>::value_type>; })
+struct foreign_value<It> : std::type_identity<typename std::indirectly_readable_traits<It>::value_type> {};
 
 /// What a foreign iterator's element is handed on as.
 template <class It>
 consteval auto foreign_reference_type() {
   using reference = decltype(*std::declval<It&>());
-  using value = typename std::iterator_traits<It>::value_type;
+  using value = typename foreign_value<It>::type;
   if constexpr (std::is_reference_v<reference>) {
     // A counting iterator may return a reference into itself, and the one that we ask is a temporary.
     constexpr bool is_const_scalar =
@@ -119,7 +134,7 @@ consteval auto foreign_reference_type() {
     return std::type_identity<std::conditional_t<is_const_scalar, value, reference>>{};
   } else if constexpr (std::is_void_v<value>) {
     return std::type_identity<foreign_reference<reference, unreadable>>{};
-  } else if constexpr (std::same_as<std::remove_cv_t<reference>, value> ||
+  } else if constexpr ((std::same_as<std::remove_cv_t<reference>, value> && !takes_anything<reference>) ||
                        requires(reference bit) { bit.flip(); }) {
     return std::type_identity<value>{};  // std::vector<bool> is read-only: threads would share its words
   } else {
@@ -155,8 +170,8 @@ struct foreign {
     return Site::call(element, *iterator, offset);
   }
   SEETHRU_ANY_CALLEE
-  SEETHRU_INLINE constexpr index_t distance_from(const foreign& other) const {
-    return static_cast<index_t>(*iterator - *other.iterator);
+  SEETHRU_INLINE constexpr distance distance_from(const foreign& other) const {
+    return {static_cast<index_t>(*iterator - *other.iterator)};
   }
 };
 

@@ -4,8 +4,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <seethru/meta/assign.hpp>
 #include <seethru/meta/maybe.hpp>
-#include <seethru/meta/reference.hpp>
 #include <seethru/meta/slots.hpp>
 
 namespace seethru {
@@ -57,6 +57,10 @@ class masked_reference : public acts_as_reference<masked_reference<Reference>, v
   using value = value_t<Reference>;
 
  public:
+  using target_type = Reference;
+  template <class Value>
+  using passes_on = argument_t<const Value&>;
+
   SEETHRU_INLINE explicit masked_reference(const value& otherwise) : otherwise_(otherwise) {}
   SEETHRU_INLINE masked_reference(Reference kept, const value& otherwise)
       : kept_(slot<0, Reference>{kept}), otherwise_(otherwise) {}
@@ -92,6 +96,27 @@ class masked_reference : public acts_as_reference<masked_reference<Reference>, v
   value otherwise_;
 };
 
+template <class Reference, class Value>
+consteval bool takes_parts_of();
+
+template <class Reference, class Value, std::size_t... Is>
+consteval bool takes_each_part(std::index_sequence<Is...> /*indices*/) {
+  return ((takes_parts_of<element_t<Is, Reference&>, std::remove_cvref_t<element_t<Is, const Value&>>>() ||
+           std::is_assignable_v<element_t<Is, Reference&>, element_t<Is, const Value&>>) &&
+          ...);
+}
+
+/// Another library's zip knows only its own tuples, so ours go to it a part at a time.
+template <class Reference, class Value>
+consteval bool takes_parts_of() {
+  if constexpr (tuple_like<Reference> &&
+                (own_tuple<Value> || is_std_pair<Value> || is_std_container<Value>)) {
+    if constexpr (size_of_tuple<Reference> == size_of_tuple<Value>)
+      return takes_each_part<Reference, Value>(indices_of<Value>{});
+  }
+  return false;
+}
+
 /// Another library's proxy, which may be assignable only when not const.
 template <class Reference, class Value>
 class foreign_reference : public acts_as_reference<foreign_reference<Reference, Value>, Value> {
@@ -109,10 +134,30 @@ class foreign_reference : public acts_as_reference<foreign_reference<Reference, 
 
   SEETHRU_ANY_CALLEE
   template <class Other>
-    requires std::is_assignable_v<Reference, argument_t<const Other&>>
+    requires(takes_parts_of<Reference, Other>() || std::is_assignable_v<Reference, argument_t<const Other&>>)
   SEETHRU_INLINE const foreign_reference& operator=(const Other& x) const {
-    Reference{reference_} = static_cast<argument_t<const Other&>>(x);
+    Reference target = reference_;
+    if constexpr (takes_parts_of<Reference, Other>()) {
+      detail::assign_each(target, x, indices_of<Other>{});
+    } else {
+      std::move(target) = static_cast<argument_t<const Other&>>(x);
+    }
     return *this;
+  }
+
+  /// Calls `f` with the other library's own tuple, whose parts its `get` can write.
+  SEETHRU_ANY_CALLEE
+  template <class F>
+    requires tuple_like<Reference>
+  SEETHRU_INLINE void lend(const F& f) const {
+    Reference parts = reference_;
+    if constexpr (std::is_invocable_v<const F&, Reference&>) {
+      f(parts);
+    } else if constexpr (std::is_invocable_v<const F&, Reference>) {
+      f(std::move(parts));
+    } else {
+      f(*this);
+    }
   }
 
  private:
@@ -136,12 +181,16 @@ struct unreadable {};
 template <class Function, class Target>
 struct transforming_writer {
   using proxied_value = unreadable;
+  using target_type = Target;
+
+  template <class Value>
+  using passes_on = std::invoke_result_t<const Function&, argument_t<const Value&>>;
 
   Function function;
   Target target;
 
   template <class Value>
-    requires writable_with<const Target&, std::invoke_result_t<const Function&, argument_t<const Value&>>>
+    requires writable_with<const Target&, passes_on<Value>>
   SEETHRU_INLINE constexpr const transforming_writer& operator=(const Value& x) const {
     detail::assign(target, function(static_cast<argument_t<const Value&>>(x)));
     return *this;

@@ -28,7 +28,7 @@ struct unravelled {
   }
 
   /// Only iterators of one view compare.
-  SEETHRU_INLINE static constexpr index_t distance_from(const unravelled& /*other*/) { return 0; }
+  SEETHRU_INLINE static constexpr distance distance_from(const unravelled& /*other*/) { return {}; }
 };
 
 template <class Origin>
@@ -43,5 +43,14 @@ template <class Origin, int Rank>
 struct innermost<unravelled<Origin, Rank>> : innermost<Origin> {};
 template <class Origin>
 using innermost_t = typename innermost<Origin>::type;
+
+template <class Origin>
+auto& innermost_origin(Origin& origin) {
+  if constexpr (is_unravelled<std::remove_const_t<Origin>>) {
+    return detail::innermost_origin(origin.inner.origin);
+  } else {
+    return origin;
+  }
+}
 
 }  // namespace seethru::detail

@@ -15,6 +15,7 @@ namespace detail {
 template <class Source>
 class view_iterator : public iterator_facade<view_iterator<Source>, Source> {
  public:
+  using view_iterator::iterator_facade::iterator_facade;
   view_iterator() = default;
   SEETHRU_INLINE constexpr explicit view_iterator(const Source& source) : view_iterator::facade(source) {}
 };
@@ -111,9 +112,9 @@ class basic_view {
   SEETHRU_INLINE constexpr auto slice(integer auto axis, integer auto first, integer auto last,
                                       Step step = 1) const {
     const int k = checked_axis(axis);
-    const auto from = static_cast<index_t>(first);
-    const auto to = static_cast<index_t>(last);
-    const auto by = static_cast<index_t>(step);
+    const auto from = detail::to_index(first);
+    const auto to = detail::to_index(last);
+    const auto by = detail::to_index(step);
     detail::require(0 <= from && from <= to && to <= extents_[k], "slice: needs 0 <= first <= last <= extent",
                     ": they are ", from, ", ", to, " and ", extents_[k]);
     detail::require(by >= 1, "slice: the step must be at least 1", ": it is ", by);
@@ -131,7 +132,7 @@ class basic_view {
   {
     const int fixed = checked_axis(axis);
     detail::axis_map<Rank, Rank - 1> rest;
-    rest.corner[fixed] = static_cast<index_t>(i);
+    rest.corner[fixed] = detail::to_index(i);
     detail::require(0 <= rest.corner[fixed] && rest.corner[fixed] < extents_[fixed],
                     "index: the index is outside the axis", ": it is ", rest.corner[fixed], ", on axis ",
                     fixed, " of shape ", extents_);

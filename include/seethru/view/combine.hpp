@@ -73,6 +73,17 @@ SEETHRU_INLINE constexpr auto enumerate(View&& elements) {
   }
 }
 
+namespace detail {
+
+/// An array of `bool` converts to one `bool`, but is meant as a range. A string literal is meant as one
+/// value.
+template <class Otherwise, class Value>
+concept one_value_of = std::constructible_from<Value, Otherwise> &&
+                       (std::same_as<std::remove_cvref_t<Otherwise>, Value> ||
+                        !requires { requires std::convertible_to<view_value_t<Otherwise&>, Value>; });
+
+}  // namespace detail
+
 /// `flag ? element : otherwise`, where `otherwise` is one value or a view. A write is stored or dropped
 /// likewise.
 SEETHRU_ANY_CALLEE
@@ -80,7 +91,9 @@ template <viewable View, viewable Flags, class Otherwise = detail::view_value_t<
   requires std::constructible_from<detail::view_value_t<View>, Otherwise> || viewable<Otherwise>
 SEETHRU_INLINE constexpr auto masked(View&& elements, Flags&& flags, Otherwise&& otherwise = {}) {
   using value = detail::view_value_t<View>;
-  if constexpr (std::constructible_from<value, Otherwise>) {
+  if constexpr (detail::one_value_of<Otherwise, value>) {
+    static_assert(!std::same_as<value, bool> || !std::is_pointer_v<std::decay_t<Otherwise>>,
+                  "seethru: a pointer as `otherwise` would only mean true; pass view(pointer, size)");
     return seethru::masked(std::forward<View>(elements), std::forward<Flags>(flags),
                            seethru::repeat(static_cast<value>(otherwise), 1));
   } else {

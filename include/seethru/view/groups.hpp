@@ -58,7 +58,7 @@ auto fitted_to(const char* algorithm, const char* name, const Companion& compani
 
 template <class Equal, class Keys>
 concept compares_keys_of = std::copy_constructible<Equal> &&
-                           std::is_invocable_v<Equal&, const view_value_t<Keys>&, const view_value_t<Keys>&>;
+                           predicate_of<Equal, const view_value_t<Keys>&, const view_value_t<Keys>&>;
 
 }  // namespace detail
 

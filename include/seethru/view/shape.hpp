@@ -38,7 +38,10 @@ consteval int static_length() {
 /// An unsigned extent or axis that wrapped below zero must not pass for -1. A stride `MayWrap`.
 template <bool MayWrap = false, integer Integer>
 SEETHRU_INLINE constexpr index_t as_index(Integer value) {
-  if constexpr (!MayWrap && std::unsigned_integral<Integer> && sizeof(Integer) >= sizeof(index_t)) {
+  if constexpr (integer_128<Integer>) {
+    require(detail::to_index(value) != INT64_MIN / 2 && (value < 1 || detail::to_index(value) > 0),
+            "an extent, offset, stride or axis is beyond 64 bits", ": it is ", value);
+  } else if constexpr (!MayWrap && std::unsigned_integral<Integer> && sizeof(Integer) >= sizeof(index_t)) {
     require(static_cast<index_t>(value) >= 0,
             "an unsigned extent, offset or axis wrapped below zero, or is beyond 2^63", ": it is ", value);
   }
@@ -226,9 +229,9 @@ SEETHRU_INLINE constexpr auto common_shape(const shape<Ranks>&... shapes) {
 
 template <int Rank>
 struct std::tuple_size<seethru::shape<Rank>> : std::integral_constant<std::size_t, Rank> {};
-template <std::size_t I, int Rank>
-struct std::tuple_element<I, seethru::shape<Rank>> : std::type_identity<seethru::index_t> {};
+template <std::size_t Nth, int Rank>
+struct std::tuple_element<Nth, seethru::shape<Rank>> : std::type_identity<seethru::index_t> {};
 template <int Rank>
 struct std::tuple_size<seethru::strides<Rank>> : std::integral_constant<std::size_t, Rank> {};
-template <std::size_t I, int Rank>
-struct std::tuple_element<I, seethru::strides<Rank>> : std::type_identity<seethru::index_t> {};
+template <std::size_t Nth, int Rank>
+struct std::tuple_element<Nth, seethru::strides<Rank>> : std::type_identity<seethru::index_t> {};

@@ -18,12 +18,15 @@ namespace seethru {
 
 namespace detail {
 
+inline namespace SEETHRU_BUILD {
+
 struct cpu_backend {
   static constexpr const char* name = "cpu";
   static constexpr bool is_gpu = false;
   using site = anywhere;
 
   int asked_threads = 0;
+  resource_ref resource;
 
   int threads() const {  // NOLINT(*-member-functions-to-static): only without OpenMP
 #ifdef _OPENMP
@@ -65,12 +68,12 @@ struct cpu_backend {
     return sentence("CPU, ", threads(), threads() == 1 ? " thread" : " threads");
   }
 
-  static void* allocate(std::size_t bytes) {
-    return ::operator new(bytes, std::align_val_t{allocation_alignment}, std::nothrow);
+  static owned_memory allocate(std::size_t bytes) {
+    void* const address = ::operator new(bytes, std::align_val_t{allocation_alignment}, std::nothrow);
+    if (address == nullptr) return {};
+    return {address, [address] { ::operator delete(address, std::align_val_t{allocation_alignment}); }};
   }
-  static void release(void* address, std::size_t /*bytes*/) {
-    ::operator delete(address, std::align_val_t{allocation_alignment});
-  }
+
   static void copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
   static void zero(void* address, std::size_t bytes) { std::memset(address, 0, bytes); }
   template <class Launch>
@@ -80,9 +83,12 @@ struct cpu_backend {
   static void wait() {}
   static void trim() {}
   static bool reaches(const void* /*address*/) { return true; }
-  static void retire(texture_binding binding) { unbind_texture_unit(binding); }
+  static owned_memory own(texture_binding binding) {
+    return {nullptr, [binding] { unbind_texture_unit(binding); }};
+  }
 };
 
+}  // namespace SEETHRU_BUILD
 }  // namespace detail
 
 /// Calls finish before they return. Results do not depend on the thread count.
@@ -90,11 +96,20 @@ class cpu_executor : public detail::executor_base<detail::cpu_backend> {
  public:
   cpu_executor() = default;
   /// 0 means OpenMP's default.
-  explicit cpu_executor(int threads) : executor_base({threads}) {
+  explicit cpu_executor(int threads) : executor_base({threads, {}}) {
     detail::require(threads >= 0, "cpu_executor: the thread count is negative", ": it is ", threads);
   }
 
-  int threads() const { return backend_of(*this).threads(); }
+  /// A template of the back end, so that each file's own flags decide the answer.
+  template <class Backend = backend_type>
+  int threads() const {
+    return backend_of(*this).threads();
+  }
+
+  /// The same executor, whose buffers and scratch come from `resource`, which must outlive them.
+  cpu_executor with_memory(memory_resource auto& resource) const {
+    return drawing_on(*this, detail::resource_ref(resource));
+  }
 };
 
 }  // namespace seethru

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include <seethru/backend/stream/backend.hpp>
 #include <seethru/backend/stream/calls.hpp>
@@ -12,6 +13,8 @@
 namespace seethru {
 
 namespace detail {
+
+inline namespace SEETHRU_BUILD {
 
 struct cuda_runtime {
   static constexpr const char* name = "cuda";
@@ -27,13 +30,16 @@ struct cuda_runtime {
   static status ask(device_facts& facts, int device) {
     int pageable = 0;
     int all_shared = 0;
+    int pools = 0;
     status code = cudaDeviceGetAttribute(&facts.limits.processors, cudaDevAttrMultiProcessorCount, device);
     if (code == success)
       code = cudaDeviceGetAttribute(&facts.limits.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock, device);
     if (code == success) code = cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, device);
     if (code == success)
       code = cudaDeviceGetAttribute(&all_shared, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
+    if (code == success) code = cudaDeviceGetAttribute(&pools, cudaDevAttrMemoryPoolsSupported, device);
     facts.share_processor(all_shared);
+    facts.has_pools = pools != 0;
     facts.reaches_pageable_memory = pageable != 0;
     facts.limits.argument_bytes = nvidia_argument_bytes;
     return code;
@@ -43,12 +49,44 @@ struct cuda_runtime {
     return cudaHostAlloc(&address, bytes, cudaHostAllocMapped);
   }
 
-  static bool is_mapped(const void* address) {
+  static pointer_facts locate(const void* address) {
     cudaPointerAttributes memory{};
-    if (cudaPointerGetAttributes(&memory, address) == success)
-      return memory.type != cudaMemoryTypeUnregistered;
-    forget_error();
-    return true;
+    status code = cudaPointerGetAttributes(&memory, address);
+    // A new thread has no context yet, and so no device pointers.
+    if (int device = 0; code == success && memory.type != cudaMemoryTypeUnregistered &&
+                        memory.devicePointer == nullptr && cudaGetDevice(&device) == success &&
+                        cudaSetDevice(device) == success)
+      code = cudaPointerGetAttributes(&memory, address);
+    if (code != success) {
+      forget_error();
+      return {true, false, true};  // the launch will say what is wrong
+    }
+    return {memory.type != cudaMemoryTypeUnregistered, memory.type == cudaMemoryTypeHost,
+            memory.devicePointer != nullptr};
+  }
+
+  /// Whether the graph that the stream is capturing has allocated the address.
+  SEETHRU_PLANNING static bool graph_holds(stream queue, const void* address) {
+    auto state = cudaStreamCaptureStatusNone;
+    cudaGraph_t graph = nullptr;
+    std::size_t count = 0;
+    if (cudaStreamGetCaptureInfo(queue, &state, nullptr, &graph) != success || graph == nullptr ||
+        cudaGraphGetNodes(graph, nullptr, &count) != success)
+      return false;
+    std::vector<cudaGraphNode_t> nodes(count);
+    if (count == 0 || cudaGraphGetNodes(graph, nodes.data(), &count) != success) return false;
+
+    // The latest allocations are the likeliest.
+    while (count-- > 0) {
+      auto type = cudaGraphNodeTypeEmpty;
+      cudaMemAllocNodeParams memory{};
+      if (cudaGraphNodeGetType(nodes[count], &type) == success && type == cudaGraphNodeTypeMemAlloc &&
+          cudaGraphMemAllocNodeGetParams(nodes[count], &memory) == success &&
+          reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(memory.dptr) <
+              memory.bytesize)
+        return true;
+    }
+    return false;
   }
 
   /// Unlike a stream's handle, its id is never used again.
@@ -60,15 +98,21 @@ struct cuda_runtime {
   }
 };
 
+}  // namespace SEETHRU_BUILD
 }  // namespace detail
 
 /// Calls are queued on a stream of the current device: by default, the default stream.
 class cuda_executor : public detail::executor_base<detail::stream_backend<detail::cuda_runtime>> {
  public:
   cuda_executor() = default;
-  explicit cuda_executor(cudaStream_t stream) : executor_base({stream}) {}
+  explicit cuda_executor(cudaStream_t stream) : executor_base(backend_type(stream)) {}
 
   cudaStream_t stream() const { return backend_of(*this).stream; }
+
+  /// The same executor, whose buffers and scratch come from `resource`, which must outlive them.
+  cuda_executor with_memory(memory_resource auto& resource) const {
+    return drawing_on(*this, detail::resource_ref(resource));
+  }
 };
 
 }  // namespace seethru

@@ -42,7 +42,7 @@ struct sycl_block {
   }
 
   SEETHRU_DEVICE static void start_copy(void* to, const void* from) {
-    copy_bytes(__builtin_assume_aligned(to, 16), __builtin_assume_aligned(from, 16), 16);
+    detail::copy_bytes(__builtin_assume_aligned(to, 16), __builtin_assume_aligned(from, 16), 16);
   }
   SEETHRU_DEVICE static void finish_copies() {}
 

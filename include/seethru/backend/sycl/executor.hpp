@@ -18,12 +18,29 @@ namespace seethru {
 
 namespace detail {
 
+/// One for all default executors, so that their calls are in order. Never destroyed, like the pool.
+inline const sycl::queue& default_queue() {
+  const auto rethrow = [](const sycl::exception_list& faults) {
+    for (const std::exception_ptr& fault : faults) std::rethrow_exception(fault);
+  };
+  const auto make = [&] {
+    return new sycl::queue(sycl::default_selector_v, rethrow, sycl::property::queue::in_order{});
+  };
+  static const auto* const queue = detail::attempt(
+      make, [](const char* cause) -> sycl::queue* { fail("there is no usable sycl device: ", cause); });
+  return *queue;
+}
+
+inline namespace SEETHRU_BUILD {
+
 class sycl_backend {
  public:
   static constexpr const char* name = "sycl";
   static constexpr bool is_gpu = true;
   static constexpr bool blocks_always_progress = false;
   using site = device_only;
+
+  resource_ref resource;
 
   sycl_backend() : sycl_backend(default_queue()) {}
 
@@ -51,11 +68,9 @@ class sycl_backend {
   }
 
   static bool available() {
-    try {
-      return default_queue().get_device().has(sycl::aspect::usm_device_allocations);
-    } catch (const std::exception&) {
-      return false;
-    }
+    return detail::attempt(
+        [] { return default_queue().get_device().has(sycl::aspect::usm_device_allocations); },
+        [](const char* /*cause*/) { return false; });
   }
 
   const sycl::queue& queue() const { return queue_; }
@@ -95,14 +110,14 @@ class sycl_backend {
     checked("trimming the pool", [&] { sycl_pool::instance().trim(queue_); });
   }
 
-  void* allocate(std::size_t bytes) const {
+  owned_memory allocate(std::size_t bytes) const {
     void* address = nullptr;
     checked("allocating", [&] { address = sycl_pool::instance().allocate(queue_, bytes); });
-    return address;
+    if (address == nullptr) return {};
+    return {address,
+            [queue = queue_, address, bytes] { sycl_pool::instance().release(queue, address, bytes); }};
   }
-  void release(void* address, std::size_t bytes) const {
-    sycl_pool::instance().release(queue_, address, bytes);
-  }
+
   void copy(void* to, const void* from, std::size_t bytes) const {
     checked("copying", [&] { queue_.memcpy(to, from, bytes); });
   }
@@ -114,30 +129,12 @@ class sycl_backend {
     detail::fetch_through_scratch(*this, host, bytes, launch);
   }
   static owned_memory standing_workspace(std::size_t /*bytes*/) { return {}; }
-  static void retire(texture_binding /*binding*/) {}
+  static owned_memory own(texture_binding /*binding*/) { return {}; }
 
  private:
   template <class Action>
   static void checked(const char* doing, const Action& action) {
-    try {
-      action();
-    } catch (const sycl::exception& cause) {
-      fail("sycl failed while ", doing, ": ", cause.what());
-    }
-  }
-
-  /// One for all default executors, so that their calls are in order. Never destroyed, like the pool.
-  static const sycl::queue& default_queue() {
-    const auto rethrow = [](const sycl::exception_list& faults) {
-      for (const std::exception_ptr& fault : faults) std::rethrow_exception(fault);
-    };
-    try {
-      static const auto* const queue =
-          new sycl::queue(sycl::default_selector_v, rethrow, sycl::property::queue::in_order{});
-      return *queue;
-    } catch (const sycl::exception& cause) {
-      fail("there is no usable sycl device: ", cause.what());
-    }
+    detail::attempt(action, [&](const char* cause) { fail("sycl failed while ", doing, ": ", cause); });
   }
 
   mutable sycl::queue queue_;  // a handle, whose calls are safe from any thread
@@ -146,6 +143,7 @@ class sycl_backend {
   bool blocks_progress_ = false;
 };
 
+}  // namespace SEETHRU_BUILD
 }  // namespace detail
 
 /// Calls are submitted to an in-order queue, and take USM pointers.
@@ -155,6 +153,11 @@ class sycl_executor : public detail::executor_base<detail::sycl_backend> {
   explicit sycl_executor(const sycl::queue& queue) : executor_base(detail::sycl_backend(queue)) {}
 
   sycl::queue queue() const { return backend_of(*this).queue(); }
+
+  /// The same executor, whose buffers and scratch come from `resource`, which must outlive them.
+  sycl_executor with_memory(memory_resource auto& resource) const {
+    return drawing_on(*this, detail::resource_ref(resource));
+  }
 };
 
 }  // namespace seethru

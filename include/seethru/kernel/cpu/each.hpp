@@ -16,7 +16,7 @@ namespace seethru::detail {
 template <class Program>
 inline constexpr bool stores_floats_as_halves = false;
 template <class Out, class In>
-inline constexpr bool stores_floats_as_halves<node<assign_kind, no_function, Out, In>> =
+inline constexpr bool stores_floats_as_halves<node<assign_kind<use::write>, no_function, Out, In>> =
     std::is_lvalue_reference_v<reference_t<Out>> &&
     widens_by_bits<const std::remove_reference_t<reference_t<Out>>&> &&
     std::is_same_v<source_value_t<In>, float>;
@@ -27,9 +27,9 @@ inline constexpr std::size_t bytes_copied = 0;
 template <class T, class From>
   requires std::is_same_v<const T, const From> && std::is_trivially_assignable_v<T&, From&> &&
                may_be_buffered<operand<memory<T>, 0, use::write>>
-inline constexpr std::size_t bytes_copied<
-    node<assign_kind, no_function, operand<memory<T>, 0, use::write>, operand<memory<From>, 1, use::read>>> =
-    sizeof(T);
+inline constexpr std::size_t
+    bytes_copied<node<assign_kind<use::write>, no_function, operand<memory<T>, 0, use::write>,
+                      operand<memory<From>, 1, use::read>>> = sizeof(T);
 
 /// The compiler is told that no store changes the program or the row.
 template <class Program, class Row>
@@ -45,7 +45,7 @@ void run_row(const Program& __restrict program, const Row row, const int length)
   for (int k = 0; k < length; ++k) {
     if constexpr (stores_floats_as_halves<Program>) {
       const std::uint16_t bits = narrowed_bits(detail::read(detail::input_of(program), row.at(k)));
-      copy_bytes(&detail::output_of(program).at(row.at(k)), &bits, sizeof(bits));
+      detail::copy_bytes(&detail::output_of(program).at(row.at(k)), &bits, sizeof(bits));
     } else {
       program.at(row.at(k));
     }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include <seethru/backend/cpu/executor.hpp>
+#include <seethru/backend/scratch.hpp>
 #include <seethru/kernel/cpu/stream.hpp>
 #include <seethru/plan/even_bins.hpp>
 
@@ -13,15 +13,16 @@ namespace seethru::detail {
 /// Zeroed, and on the stack if they are few.
 class cpu_counters {
  public:
-  explicit cpu_counters(index_t count) : many_(count > few ? count : 0) {
-    if (count <= few) cpu_backend::zero(few_, count * sizeof(std::uint64_t));
+  template <class Backend>
+  cpu_counters(const Backend& cpu, index_t count) : many_(cpu, count > few ? count : 0) {
+    if (count <= few) Backend::zero(few_, count * sizeof(std::uint64_t));
   }
-  std::uint64_t* data() { return many_.empty() ? few_ : many_.data(); }
+  std::uint64_t* data() { return many_.data() == nullptr ? few_ : many_.data(); }
 
  private:
   static constexpr index_t few = 2048;
   std::uint64_t few_[few];
-  std::vector<std::uint64_t> many_;
+  scratch_array<std::uint64_t> many_;
 };
 
 /// Calls `add(bin, amount)`; the bin may be -1. Neighbours take turns at `Copies` tables, so that equal ones
@@ -70,7 +71,7 @@ void run_histogram(const cpu_backend& cpu, const Stream& stream, index_t size, c
   const index_t threads =
       size <= cpu_chunk ? 1 : clamped(size / larger(2 * bins, cpu_chunk), 1, cpu.threads());
   const index_t pitch = bins + 16;  // keeps threads off each other's lines, and leaves a place for bin -1
-  cpu_counters counters(threads * pitch);
+  cpu_counters counters(cpu, threads * pitch);
   std::uint64_t* const counts = counters.data() + 1;
   cpu.run_tasks(threads, [&](index_t thread) {
     const index_t share = threads == 1 ? size : ceil_div(size, threads);

@@ -2,9 +2,8 @@
 // finished. A thread starts its next tile first, so it seldom waits for another.
 #pragma once
 
-#include <vector>
-
 #include <seethru/backend/cpu/executor.hpp>
+#include <seethru/backend/scratch.hpp>
 #include <seethru/kernel/cpu/stream.hpp>
 #include <seethru/kernel/ordered/pass.hpp>
 #include <seethru/platform/host_threads.hpp>
@@ -97,10 +96,10 @@ void run_in_order(const cpu_backend& cpu, const Pass& pass) {
     unsigned words[Pass::has_heads ? tile_memory::words_for(tile_size) : 1];
   };
   const index_t tiles = larger(ceil_div(pass.marks.items(), tile_size), 1);
-  std::vector<typename chain_type::posted_link> links(tiles > 1 ? tiles : 0);
+  const scratch_array<typename chain_type::posted_link> links(cpu, tiles > 1 ? tiles : 0);
   index_t taken = 0;
   cpu.run_tasks(tiles > 1 ? smaller(tiles, cpu.threads()) : 1, [&](index_t /*thread*/) {
-    chain_type chain(tiles > 1 ? links.data() : nullptr);
+    chain_type chain(links.data());
     started_tile started[2];
     for (index_t turn = 0, last = -1; last < tiles; turn ^= 1) {
       const index_t number = tiles > 1 ? count_up(taken) : turn;

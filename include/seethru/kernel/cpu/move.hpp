@@ -62,7 +62,7 @@ class element_mover {
   static void copy_steps(char* __restrict to, ToStep to_step, const char* __restrict from, FromStep from_step,
                          index_t count) {
     for (index_t k = 0; k < count; ++k)
-      copy_bytes(to + (k * to_step * Size), from + (k * from_step * Size), Size);
+      detail::copy_bytes(to + (k * to_step * Size), from + (k * from_step * Size), Size);
   }
 
   /// A square at a time. The last ones overlap their neighbours.

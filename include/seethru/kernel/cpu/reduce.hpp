@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include <seethru/backend/cpu/executor.hpp>
+#include <seethru/backend/scratch.hpp>
 #include <seethru/kernel/actions.hpp>
 #include <seethru/kernel/cpu/strips.hpp>
 
@@ -14,13 +14,14 @@ namespace seethru::detail {
 template <class Operation, class Output>
 class cpu_results {
  public:
-  cpu_results(const Operation& op, const Output& output, index_t groups, index_t members, index_t parts)
+  cpu_results(const cpu_backend& cpu, const Operation& op, const Output& output, index_t groups,
+              index_t members, index_t parts)
       : op_(op),
         output_(output),
         groups_(groups),
         members_(members),
         parts_(parts),
-        totals_(parts > 1 ? groups * parts : 0) {}
+        totals_(cpu, parts > 1 ? groups * parts : 0) {}
 
   void take(index_t group, index_t part, const typename Operation::partial& total) {
     if (parts_ == 1) return output_(group, op_.finish(total, members_));
@@ -56,7 +57,7 @@ class cpu_results {
   index_t groups_;
   index_t members_;
   index_t parts_;
-  std::vector<total_of<Operation>> totals_;
+  scratch_array<total_of<Operation>> totals_;
 };
 
 /// A part has so few runs that the error of a sum stays in bounds.
@@ -94,7 +95,7 @@ void reduce_strips(const cpu_backend& cpu, const Program& program, const Operati
   const cpu_strips<Program, Operands> strips(plan, widest, static_cast<int>(ceil_div(cpu.threads(), parts)));
   strips.print(trace, plan);
   const index_t key_step = plan.members.operands[key].stride[plan.members.rank - 1];
-  cpu_results results(op, output, plan.groups.size(), members, parts);
+  cpu_results results(cpu, op, output, plan.groups.size(), members, parts);
 
   cpu.run_batches(
       strips.count() * parts, ceil_div(cpu_chunk, strips.width() * (members / parts)), [&](index_t task) {
@@ -189,7 +190,7 @@ void run_reduce(const cpu_backend& cpu, const Program& program, const Operation&
   const index_t parts = panels.tasks();
   // Neighbouring groups share lines of the cache, so they take their parts together.
   const bool interleaves = MostAxes > 1 && plan.groups_are_neighbours();
-  cpu_results results(op, output, groups, members, parts);
+  cpu_results results(cpu, op, output, groups, members, parts);
 
   const index_t batch = parts > 1 || groups == 1 ? 1 : ceil_div(cpu_chunk, members);
   cpu.run_batches(groups * parts, batch, [&](index_t task) {

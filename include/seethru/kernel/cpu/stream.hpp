@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <new>
 #include <utility>
 
 #include <seethru/kernel/cpu/fold.hpp>
@@ -135,8 +134,8 @@ class cpu_stream : public stream_base<Program, MostAxes> {
       own_emit(total, false);
     }
     begin = from;
-    ::new (static_cast<void*>(&next_end)) NextEnd(own_next);  // lambdas cannot be assigned
-    ::new (static_cast<void*>(&emit)) Emit(own_emit);
+    detail::replace(next_end, own_next);
+    detail::replace(emit, own_emit);
     return end;
   }
 

@@ -17,7 +17,7 @@ class strip_of {
  public:
   const T& operator[](int k) const { return reinterpret_cast<const T*>(bytes_)[k]; }
   T& operator[](int k) { return reinterpret_cast<T*>(bytes_)[k]; }
-  void set(int k, const T& value) { ::new (static_cast<void*>(&(*this)[k])) T(value); }
+  void set(int k, const T& value) { ::new (detail::address_of((*this)[k])) T(value); }
 
  private:
   alignas(64) unsigned char bytes_[Width * sizeof(T)];

@@ -45,7 +45,7 @@ class batch<leaf_list<Operands...>, Rows> {
     template <class Operand>
     SEETHRU_DEVICE typename Operand::reference element(const Operand& leaf) const {
       if constexpr (is_staged<Operand>) {
-        return slot_at<Operand::index>(owner.registers_).element(u, k);
+        return detail::slot_at<Operand::index>(owner.registers_).element(u, k);
       } else {
         return leaf.origin.at(owner.in_pack(u, k).of[Operand::index]);
       }
@@ -149,7 +149,7 @@ class batch<leaf_list<Operands...>, Rows> {
 
     template <use Ignored, class Operand>
     SEETHRU_DEVICE void on_leaf([[maybe_unused]] const Operand& leaf) const {
-      [[maybe_unused]] auto& held = slot_at<Operand::index>(owner.registers_);
+      [[maybe_unused]] auto& held = detail::slot_at<Operand::index>(owner.registers_);
       if constexpr (is_staged<Operand> && is_texture<typename Operand::origin_type>) {
         held.fetch(leaf.origin, owner.place_.start.of[Operand::index], owner.addresses<Operand>());
       } else if constexpr (is_staged<Operand> && !writes(Operand::how)) {
@@ -165,16 +165,18 @@ class batch<leaf_list<Operands...>, Rows> {
 
   template <class Operand>
   SEETHRU_DEVICE void open([[maybe_unused]] int u) {
-    if constexpr (is_staged<Operand> && !writes(Operand::how)) slot_at<Operand::index>(registers_).open(u);
+    if constexpr (is_staged<Operand> && !writes(Operand::how))
+      detail::slot_at<Operand::index>(registers_).open(u);
   }
   template <class Operand>
   SEETHRU_DEVICE void close([[maybe_unused]] int u) {
-    if constexpr (is_staged<Operand> && writes(Operand::how)) slot_at<Operand::index>(registers_).close(u);
+    if constexpr (is_staged<Operand> && writes(Operand::how))
+      detail::slot_at<Operand::index>(registers_).close(u);
   }
   template <class Operand, class Block>
   SEETHRU_DEVICE void store([[maybe_unused]] const Block& block) const {
     if constexpr (is_staged<Operand> && writes(Operand::how))
-      slot_at<Operand::index>(registers_).template store<is_streamed>(block, addresses<Operand>());
+      detail::slot_at<Operand::index>(registers_).template store<is_streamed>(block, addresses<Operand>());
   }
 
   const Rows& rows_;

@@ -31,7 +31,7 @@ struct link_tree {
   template <class Block>
   SEETHRU_DEVICE void post(const Block& block, index_t node, const link_type& value) const {
     std::uint32_t parts[word_count];
-    copy_bytes(parts, &value, sizeof(value));
+    detail::copy_bytes(parts, detail::address_of(value), sizeof(value));
     for (int w = 0; w < word_count; ++w) block.post(words + (w * pitch()) + node, parts[w]);
   }
 
@@ -62,7 +62,7 @@ struct link_tree {
       if (arrived == word_count) break;
     }
     link_type value;
-    copy_bytes(static_cast<void*>(&value), parts, sizeof(value));
+    detail::copy_bytes(detail::address_of(value), parts, sizeof(value));
     return value;
   }
 };

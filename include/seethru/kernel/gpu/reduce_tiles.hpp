@@ -111,7 +111,8 @@ struct reduce_tiles_kernel {
         auto total = fold_line(block, start, length);
         SEETHRU_NO_UNROLL
         for (int later = tiled.groups; later < tiled.items.count; later += tiled.groups) {
-          detail::assign(total, op.combine(total, fold_line(block, tiled.items.start(start, later), length)));
+          detail::replace(total,
+                          op.combine(total, fold_line(block, tiled.items.start(start, later), length)));
         }
         output(start.of[group_number], op.finish(total, members));
       }

@@ -50,7 +50,7 @@ class staged_elements {
       for (int k = 0; k < Elements; ++k) {
         if (!at.full[u]) continue;
         const T value = origin.at(first + (((u * at.gap) + k) * at.step));
-        copy_bytes(&held_[u][k], &value, sizeof(T));
+        detail::copy_bytes(&held_[u][k], detail::address_of(value), sizeof(T));
       }
     }
   }
@@ -86,10 +86,10 @@ class staged_words {
       SEETHRU_UNROLL
       for (int k = 0; k < Elements; ++k) open_[k] = byte_of(held_[u][k / 4], k % 4);
     } else {
-      copy_bytes(open_, &held_[u], bytes);
+      detail::copy_bytes(open_, &held_[u], bytes);
     }
   }
-  SEETHRU_DEVICE void close(int u) { copy_bytes(&held_[u], open_, bytes); }
+  SEETHRU_DEVICE void close(int u) { detail::copy_bytes(&held_[u], open_, bytes); }
 
   SEETHRU_DEVICE void load(const addresses& at) {
     if constexpr (Aligned) {
@@ -147,7 +147,7 @@ class staged_words {
     SEETHRU_UNROLL
     for (int k = 1; k < Elements; ++k) copies[k] = copies[0];
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) copy_bytes(&held_[u], copies, bytes);
+    for (int u = 0; u < Packs; ++u) detail::copy_bytes(&held_[u], copies, bytes);
   }
 
   /// Loads `Span` bytes for each pack, the first from `lowest`, by way of the aligned chunks that hold them.

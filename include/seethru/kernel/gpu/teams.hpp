@@ -19,7 +19,7 @@ inline constexpr int team_shared_bytes = warp_slots * sizeof(total_of<Operation>
 template <class Operation>
 SEETHRU_DEVICE total_of<Operation> total_from(unaligned_raw<total_of<Operation>> bytes) {
   total_of<Operation> total;
-  copy_bytes(static_cast<void*>(&total), &bytes, sizeof(total));
+  detail::copy_bytes(detail::address_of(total), &bytes, sizeof(total));
   return total;
 }
 

@@ -22,7 +22,9 @@ class held_pack {
 
  public:
   SEETHRU_INLINE const T& operator[](int k) const { return *reinterpret_cast<const T*>(&elements_[k]); }
-  SEETHRU_INLINE void set(int k, T value) { copy_bytes(&elements_[k], &value, sizeof(T)); }
+  SEETHRU_INLINE void set(int k, T value) {
+    detail::copy_bytes(&elements_[k], detail::address_of(value), sizeof(T));
+  }
 
   template <class Pack>
   SEETHRU_INLINE void load(const tile_memory& memory, const Pack& pack) {
@@ -31,7 +33,7 @@ class held_pack {
       if (pack.first % Size == 0) {
         words<bytes> all;
         load_chunks<width, bytes>(all.data(), place);
-        return copy_bytes(elements_, all.data(), bytes);
+        return detail::copy_bytes(elements_, all.data(), bytes);
       }
     }
     copy_each(elements_, place, pack);
@@ -43,7 +45,7 @@ class held_pack {
     if constexpr (Pack::fills_round && width >= 4) {
       if (pack.first % Size == 0) {
         words<bytes> all;
-        copy_bytes(all.data(), elements_, bytes);
+        detail::copy_bytes(all.data(), elements_, bytes);
         return store_chunks<width, bytes>(place, all.data());
       }
     }

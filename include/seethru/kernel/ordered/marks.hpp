@@ -65,7 +65,7 @@ SEETHRU_INLINE unsigned bits_where(const Test& test) {
       if (test(first + k)) sum += static_cast<float>(1 << k);
     }
     unsigned word = 0;
-    copy_bytes(&word, &sum, sizeof(word));
+    detail::copy_bytes(&word, &sum, sizeof(word));
     bits |= (word & 0xffffU) << static_cast<unsigned>(first);
   }
   return bits;
@@ -108,7 +108,7 @@ struct flag_marks : even_tiles {
   SEETHRU_INLINE void mark(const Block& block, const stretch& tile, const tile_memory& memory) const {
     detail::mark_where<ListBytes>(block, tile, memory, stream, [&](const auto& pack, int k, int /*place*/) {
       using element = argument_t<reference_t<decltype(stream.program)>>;
-      return static_cast<bool>(test(static_cast<element>(stream.program.at(pack.at(k)))));
+      return detail::passes(test, static_cast<element>(stream.program.at(pack.at(k))));
     });
   }
 };
@@ -125,7 +125,7 @@ struct key_marks : even_tiles {
   SEETHRU_INLINE void mark(const Block& block, const stretch& tile, const tile_memory& memory) const {
     detail::mark_where<ListBytes>(block, tile, memory, stream, [&](const auto& pack, int k, int place) {
       const auto differs_from = [&](const auto& earlier) {
-        return !static_cast<bool>(equal(earlier, detail::read(stream.program, pack.at(k))));
+        return !detail::passes(equal, earlier, detail::read(stream.program, pack.at(k)));
       };
       if (k > 0) return differs_from(detail::read(stream.program, pack.at(k - 1)));
       const index_t position = tile.base + place;

@@ -19,6 +19,8 @@ struct segment_cut {
   index_t position;
 };
 
+inline namespace SEETHRU_CHECKS {
+
 /// `Offsets` is a flat source.
 template <class Offsets>
 struct segment_marks {
@@ -75,8 +77,8 @@ struct segment_marks {
       if (label == tile.segments) return INT32_MAX;
       ++label;
       return bounds
-          .piece(tile, 0, static_cast<index_t>(detail::read(own, label - 1)),
-                 static_cast<index_t>(detail::read(own, label)))
+          .piece(tile, 0, detail::to_index(detail::read(own, label - 1)),
+                 detail::to_index(detail::read(own, label)))
           .end;
     };
   }
@@ -107,7 +109,7 @@ struct segment_marks {
       SEETHRU_UNROLL
       for (int u = 0; u < ahead; ++u) {
         const int k = u * block.warp_size();
-        ends[u] = k < left ? place(tile, static_cast<index_t>(detail::read(mine, index_t{k}))) : INT32_MAX;
+        ends[u] = k < left ? place(tile, detail::to_index(detail::read(mine, index_t{k}))) : INT32_MAX;
       }
       SEETHRU_UNROLL
       for (const int end : ends) {
@@ -140,7 +142,7 @@ struct segment_marks {
         const int k = u * block.warp_size();
         if (label + k >= last) break;
         visit(label + k,
-              piece(tile, label + k, static_cast<index_t>(bounds[u][0]), static_cast<index_t>(bounds[u][1])));
+              piece(tile, label + k, detail::to_index(bounds[u][0]), detail::to_index(bounds[u][1])));
       }
     }
   }
@@ -169,12 +171,14 @@ struct segment_marks {
     return past_base < static_cast<unsigned>(tile.end) ? static_cast<int>(past_base) : tile.end;
   }
 
-  SEETHRU_INLINE index_t offset(index_t k) const { return static_cast<index_t>(detail::read(offsets, k)); }
+  SEETHRU_INLINE index_t offset(index_t k) const { return detail::to_index(detail::read(offsets, k)); }
 
   SEETHRU_INLINE static void report_bad_offsets() {
     stop("segments: offsets must not decrease, and must lie between 0 and the size of the input");
   }
 };
+
+}  // namespace SEETHRU_CHECKS
 
 template <class Offsets>
 inline constexpr bool is_segment_marks<segment_marks<Offsets>> = true;

@@ -206,9 +206,9 @@ struct select_work {
   template <class Block>
   SEETHRU_INLINE void finish(const Block& block, const tile_memory& memory, const stretch& part,
                              head_count found, const link<no_operation>& earlier) const {
-    slot_at<0>(compactions)(block, memory, part, found, earlier.heads);
+    detail::slot_at<0>(compactions)(block, memory, part, found, earlier.heads);
     if constexpr (sizeof...(Compactions) > 1)
-      slot_at<1>(compactions)(block, memory, part, found, earlier.heads);
+      detail::slot_at<1>(compactions)(block, memory, part, found, earlier.heads);
   }
 
   SEETHRU_INLINE void conclude(const link<no_operation>& all) const {

@@ -1,0 +1,45 @@
+// Compiled twice, with and without FIRST. The first object has no OpenMP, assertions or exceptions, and is
+// linked first, so that its copies of inline functions are the ones that the linker meets first.
+#include <seethru/seethru.hpp>
+
+#include <cstdio>
+#include <thread>
+#include <vector>
+
+namespace st = seethru;
+
+struct note_thread {
+  void operator()(std::thread::id& slot) const { slot = std::this_thread::get_id(); }
+};
+
+// Each object has its own.
+static bool uses_two_threads(const st::cpu_executor& ex) {
+  std::vector<std::thread::id> threads(1 << 20);
+  st::for_each(ex, threads, note_thread{});
+  return threads.front() != threads.back() && ex.threads() == 2;
+}
+
+static int look_up(int index) {
+  const int data[] = {1, 2, 3};
+  return static_cast<int>(
+      st::reduce(st::cpu_executor{}, st::gather(st::view(data).slice(0, 0, 2), st::view(&index, 1))));
+}
+
+bool first_works(const st::cpu_executor& ex);
+
+#ifdef FIRST
+bool first_works(const st::cpu_executor& ex) {
+  return !uses_two_threads(ex) && look_up(2) == 3 && st::iota(ex.threads()).size() == 1;
+}
+#else
+int main() {
+  const st::cpu_executor ex(2);
+  if (!first_works(ex) || !uses_two_threads(ex)) return 1;
+  try {
+    st::iota(-ex.threads());
+  } catch (const st::error&) {
+    static_cast<void>(std::fputs("threads and exceptions work\n", stderr));
+  }
+  return look_up(2);
+}
+#endif
