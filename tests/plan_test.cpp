@@ -1,8 +1,8 @@
 // The planner is plain host code: whatever it does to a loop nest, the same elements must meet.
-#include <seethru/plan/columns.hpp>
-#include <seethru/plan/footprint.hpp>
-#include <seethru/plan/reduction_tile.hpp>
-#include <seethru/plan/straighten.hpp>
+#include <seethru/gpu/plan/box_reduction.hpp>
+#include <seethru/gpu/plan/columns.hpp>
+#include <seethru/layout/footprint.hpp>
+#include <seethru/layout/straighten.hpp>
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,7 @@
 #include <seethru/algorithm/overlap_guard.hpp>
 #include <seethru/algorithm/safeguards.hpp>
 #include <seethru/algorithm/side_table.hpp>
-#include <seethru/plan/program.hpp>
+#include <seethru/program/program.hpp>
 #include <seethru/source/stores.hpp>
 #include <seethru/view/combine.hpp>
 

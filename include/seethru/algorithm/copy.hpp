@@ -6,9 +6,9 @@
 #include <utility>
 
 #include <seethru/algorithm/deferred.hpp>
-#include <seethru/kernel/actions.hpp>
-#include <seethru/kernel/cpu/each.hpp>
-#include <seethru/kernel/gpu/each.hpp>
+#include <seethru/cpu/each.hpp>
+#include <seethru/gpu/kernel/each.hpp>
+#include <seethru/program/actions.hpp>
 
 namespace seethru {
 

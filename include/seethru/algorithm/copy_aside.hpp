@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include <seethru/algorithm/each_index.hpp>
-#include <seethru/kernel/words.hpp>
-#include <seethru/plan/footprint.hpp>
+#include <seethru/gpu/thread/words.hpp>
+#include <seethru/layout/footprint.hpp>
 #include <seethru/source/divisor.hpp>
 
 namespace seethru::detail {

@@ -7,9 +7,9 @@
 #include <seethru/algorithm/copy.hpp>
 #include <seethru/algorithm/each_index.hpp>
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/kernel/cpu/histogram.hpp>
-#include <seethru/kernel/gpu/histogram.hpp>
-#include <seethru/plan/even_bins.hpp>
+#include <seethru/cpu/histogram.hpp>
+#include <seethru/gpu/kernel/histogram.hpp>
+#include <seethru/program/even_bins.hpp>
 
 namespace seethru {
 

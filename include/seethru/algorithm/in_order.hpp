@@ -5,10 +5,10 @@
 #include <type_traits>
 
 #include <seethru/algorithm/deferred.hpp>
-#include <seethru/kernel/cpu/in_order.hpp>
-#include <seethru/kernel/gpu/in_order.hpp>
-#include <seethru/kernel/ordered/select.hpp>
-#include <seethru/kernel/ordered/staged_round.hpp>
+#include <seethru/cpu/in_order.hpp>
+#include <seethru/gpu/kernel/in_order.hpp>
+#include <seethru/gpu/kernel/select.hpp>
+#include <seethru/gpu/warp/exchange.hpp>
 #include <seethru/reducer/scanning.hpp>
 #include <seethru/view/groups.hpp>
 

@@ -7,7 +7,7 @@
 
 #include <seethru/algorithm/copy_aside.hpp>
 #include <seethru/backend/scratch.hpp>
-#include <seethru/plan/overlap.hpp>
+#include <seethru/layout/overlap.hpp>
 #include <seethru/platform/trace.hpp>
 
 namespace seethru::detail {

@@ -9,8 +9,8 @@
 #include <seethru/algorithm/each_index.hpp>
 #include <seethru/algorithm/misfits.hpp>
 #include <seethru/algorithm/reduce_segments.hpp>
-#include <seethru/kernel/cpu/reduce.hpp>
-#include <seethru/kernel/gpu/reduce.hpp>
+#include <seethru/cpu/reduce.hpp>
+#include <seethru/gpu/kernel/reduce.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 #include <seethru/reducer/fold.hpp>
 #include <seethru/view/groups.hpp>

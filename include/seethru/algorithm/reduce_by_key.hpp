@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/kernel/ordered/reduce.hpp>
+#include <seethru/gpu/kernel/reduce_runs.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 
 namespace seethru {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/kernel/ordered/segment_pass.hpp>
+#include <seethru/gpu/kernel/reduce_segments.hpp>
 
 namespace seethru::detail {
 

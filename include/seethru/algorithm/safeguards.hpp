@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
-#include <seethru/plan/memory_map.hpp>
-#include <seethru/plan/program.hpp>
+#include <seethru/program/memory_map.hpp>
+#include <seethru/program/program.hpp>
 #include <seethru/view/forms.hpp>
 
 namespace seethru::detail {

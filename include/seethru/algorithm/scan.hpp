@@ -6,9 +6,9 @@
 
 #include <seethru/algorithm/in_order.hpp>
 #include <seethru/algorithm/misfits.hpp>
-#include <seethru/kernel/cpu/scan_columns.hpp>
-#include <seethru/kernel/gpu/scan_columns.hpp>
-#include <seethru/kernel/ordered/scan.hpp>
+#include <seethru/cpu/scan_columns.hpp>
+#include <seethru/gpu/kernel/scan.hpp>
+#include <seethru/gpu/kernel/scan_columns.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 
 namespace seethru {

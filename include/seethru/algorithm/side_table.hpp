@@ -2,7 +2,7 @@
 #pragma once
 
 #include <seethru/algorithm/safeguards.hpp>
-#include <seethru/plan/program.hpp>
+#include <seethru/program/program.hpp>
 
 namespace seethru::detail {
 

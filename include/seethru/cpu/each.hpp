@@ -1,0 +1,66 @@
+// Runs a program once at every position, on the CPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include <seethru/backend/cpu/executor.hpp>
+#include <seethru/cpu/panels.hpp>
+#include <seethru/platform/half.hpp>
+#include <seethru/program/actions.hpp>
+
+namespace seethru::detail {
+
+template <class Program>
+inline constexpr bool stores_floats_as_halves = false;
+template <class Out, class In>
+inline constexpr bool stores_floats_as_halves<node<assign_kind<use::write>, no_function, Out, In>> =
+    std::is_lvalue_reference_v<reference_t<Out>> &&
+    widens_by_bits<const std::remove_reference_t<reference_t<Out>>&> &&
+    std::is_same_v<source_value_t<In>, float>;
+
+/// The size of its elements, if a program only copies one array to another; else 0.
+template <class Program>
+inline constexpr std::size_t bytes_copied = 0;
+template <class T, class From>
+  requires std::is_same_v<const T, const From> && std::is_trivially_assignable_v<T&, From&> &&
+               may_be_buffered<operand<memory<T>, 0, use::write>>
+inline constexpr std::size_t
+    bytes_copied<node<assign_kind<use::write>, no_function, operand<memory<T>, 0, use::write>,
+                      operand<memory<From>, 1, use::read>>> = sizeof(T);
+
+/// The compiler is told that no store changes the program or the row.
+template <class Program, class Row>
+void run_row(const Program& __restrict program, const Row row, const int length) {
+  if constexpr (bytes_copied<Program> > 0) {
+    // The C library can write lines of the cache without reading them first.
+    const std::size_t bytes = static_cast<std::size_t>(length) * bytes_copied<Program>;
+    if (bytes >= 512) {
+      std::memmove(row.start[0], row.start[1], bytes);
+      return;
+    }
+  }
+  for (int k = 0; k < length; ++k) {
+    if constexpr (stores_floats_as_halves<Program>) {
+      const std::uint16_t bits = narrowed_bits(detail::read(detail::input_of(program), row.at(k)));
+      detail::copy_bytes(&detail::output_of(program).at(row.at(k)), &bits, sizeof(bits));
+    } else {
+      program.at(row.at(k));
+    }
+  }
+}
+
+template <int MostAxes, class Program, int Operands>
+void run_each(const cpu_backend& cpu, const Program& program, layout<Operands>& work, call_trace& trace) {
+  if constexpr (MostAxes > 1) detail::arrange_for_panels(work);
+  const cpu_panels<Program, Operands, MostAxes> panels(work, work, false);
+  panels.print(trace, work);
+  const offsets<Operands> origin = detail::first_offsets(work);
+  cpu.run_tasks(panels.tasks(), [&](index_t task) {
+    panels.cover(origin, task, [&](const auto& row, int length) { detail::run_row(program, row, length); });
+  });
+}
+
+}  // namespace seethru::detail

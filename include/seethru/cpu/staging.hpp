@@ -1,0 +1,225 @@
+// Gives a CPU loop rows in which every array's elements are neighbours, so that one vectorised loop serves
+// all strides. Arrays with other strides pass through a buffer that stays in cache.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <seethru/cpu/move.hpp>
+#include <seethru/platform/trace.hpp>
+#include <seethru/program/operand_traits.hpp>
+#include <seethru/program/walk.hpp>
+
+namespace seethru::detail {
+
+/// Elements in one task. It is fixed, so that no result depends on the thread count.
+inline constexpr index_t cpu_chunk = index_t{1} << 15;
+
+template <class Operand>
+inline constexpr bool may_be_buffered =
+    is_memory<typename Operand::origin_type> && traits_of<Operand>().staged;
+
+/// With `Neighbours`, the arrays that cannot be buffered have stride 1 too.
+template <int Operands, bool Neighbours>
+struct cpu_row {
+  offsets<Operands> first;
+  offsets<Operands> step;
+  char* start[Operands];  ///< Of each array. A loop that had to load one under a mask would stay scalar.
+
+  struct position {
+    const cpu_row& row;
+    index_t k;
+
+    template <class Operand>
+    SEETHRU_INLINE typename Operand::reference element(const Operand& leaf) const {
+      constexpr int i = Operand::index;
+      if constexpr (is_memory<typename Operand::origin_type>) {
+        const index_t place = Neighbours || may_be_buffered<Operand> ? k : k * row.step.of[i];
+        return reinterpret_cast<decltype(leaf.origin.address)>(row.start[i])[place];
+      } else {
+        return leaf.origin.at(row.first.of[i] + (k * row.step.of[i]));
+      }
+    }
+  };
+
+  SEETHRU_INLINE position at(index_t k) const { return {*this, k}; }
+};
+
+template <int Operands, bool Neighbours>
+struct cpu_panel {
+  cpu_row<Operands, Neighbours> top;
+  offsets<Operands> down;
+  index_t pitch[Operands];  ///< Bytes from one row's `start` to the next.
+  int rows;
+  int columns;
+
+  cpu_row<Operands, Neighbours> row(index_t number) const {
+    return row(number, std::make_index_sequence<Operands>{});
+  }
+
+  template <std::size_t... Is>
+  cpu_row<Operands, Neighbours> row(index_t number, std::index_sequence<Is...> /*indices*/) const {
+    return {{{(top.first.of[Is] + (number * down.of[Is]))...}},
+            top.step,
+            {(top.start[Is] + (number * pitch[Is]))...}};
+  }
+};
+
+/// `Count` operands include the algorithm's own, after the program's.
+template <class Operands, int Count>
+class cpu_staging;
+
+template <class... Operands, int Count>
+class cpu_staging<leaf_list<Operands...>, Count> {
+  static constexpr int buffer_bytes = 64 << 10;
+  static constexpr int rows_ahead = 4;
+  template <class Operand>
+  static constexpr bool stays_in_place =
+      is_memory<typename Operand::origin_type> && !may_be_buffered<Operand>;
+
+ public:
+  /// Steps are `along` a row and `down` to the next.
+  cpu_staging(const layout<Count>& work, const offsets<Count>& along, const offsets<Count>& down)
+      : along_(along), down_(down), address_{static_cast<char*>(work.operands[Operands::index].address)...} {}
+
+  bool has_buffers() const { return (is_buffered<Operands>() || ...); }
+
+  /// The most elements in a panel.
+  index_t capacity() const {
+    const int bytes = ((is_buffered<Operands>() ? size_of<Operands> : 0) + ...);
+    index_t elements = cpu_chunk;
+    while (elements * bytes > buffer_bytes && elements > 1) elements /= 2;
+    return elements;
+  }
+
+  /// Calls `visit(row, its number)` for each row of a panel.
+  template <class Visit>
+  void cover(const offsets<Count>& first, int rows, int columns, const Visit& visit) const {
+    with_panel(first, rows, columns, [&](const auto& panel) {
+      for (int number = 0; number < rows; ++number) {
+        if (number + rows_ahead < rows) (prefetch<Operands>(panel, number + rows_ahead), ...);
+        visit(panel.row(number), number);
+      }
+    });
+  }
+
+  template <class Visit>
+  void with_panel(const offsets<Count>& first, int rows, int columns, const Visit& visit) const {
+    if constexpr ((stays_in_place<Operands> || ...)) {
+      if (((stays_in_place<Operands> && along_.of[Operands::index] != 1) || ...))
+        return cover_as<false>(first, rows, columns, visit);
+    }
+    cover_as<true>(first, rows, columns, visit);
+  }
+
+  /// Asks for what follows a row, so that memory need not stand idle while the row is worked on.
+  template <class Row>
+  void prefetch_after(const Row& row, int length) const {
+    (ask_for<Operands>(row, 2048, length), ...);
+  }
+
+  /// Asks for `length` elements of the next row, from `first` on.
+  template <class Row>
+  void prefetch_below(const Row& row, int first, int length) const {
+    (ask_for<Operands>(row, (down_.of[Operands::index] + first) * size_of<Operands>, length), ...);
+  }
+
+  /// Returns the bytes in the largest element.
+  int explain(call_trace& trace) const {
+    const auto explain_one = [&](int i, bool is_array, bool buffered) {
+      if (is_array && along_.of[i] != 1)
+        trace.note("array ", i, " has stride ", along_.of[i],
+                   buffered ? ", so it is buffered" : ", and stays in place");
+    };
+    (explain_one(Operands::index, is_memory<typename Operands::origin_type>, may_be_buffered<Operands>), ...);
+    int widest = 0;
+    ((widest = static_cast<int>(larger(widest, size_of<Operands>))), ...);
+    return widest;
+  }
+
+ private:
+  template <class Operand>
+  static constexpr int size_of = traits_of<Operand>().bytes;
+
+  template <class Operand>
+  bool is_buffered() const {
+    return may_be_buffered<Operand> && along_.of[Operand::index] != 1;
+  }
+
+  template <class Operand>
+  panel_place in_memory(const offsets<Count>& first) const {
+    constexpr int i = Operand::index;
+    return {address_[i] + (first.of[i] * size_of<Operand>), down_.of[i], along_.of[i]};
+  }
+
+  template <bool Neighbours, class Visit>
+  __attribute__((flatten)) void cover_as(const offsets<Count>& first, int rows, int columns,
+                                         const Visit& visit) const {
+    alignas(64) char buffer[(buffer_bytes * 5 / 4) + (64 * sizeof...(Operands))];
+    char* unused = buffer;
+    const panel_place places[] = {bring<Operands>(first, rows, columns, unused)...};
+    visit(cpu_panel<Count, Neighbours>{{first, along_, {places[Operands::index].first...}},
+                                       down_,
+                                       {(places[Operands::index].down * size_of<Operands>)...},
+                                       rows,
+                                       columns});
+    (take_back<Operands>(first, rows, columns, places[Operands::index]), ...);
+  }
+
+  /// `length` elements, from `distance` bytes past a row's start.
+  template <class Operand, class Row>
+  void ask_for([[maybe_unused]] const Row& row, [[maybe_unused]] index_t distance,
+               [[maybe_unused]] int length) const {
+    if constexpr (may_be_buffered<Operand>) {
+      if (along_.of[Operand::index] != 1) return;
+      for (int byte = 0; byte < length * size_of<Operand>; byte += 64)
+        prefetch_far(row.start[Operand::index] + distance + byte);
+    }
+  }
+
+  /// The processor does not foresee short rows that lie far apart.
+  template <class Operand, class Panel>
+  static void prefetch([[maybe_unused]] const Panel& panel, [[maybe_unused]] int number) {
+    if constexpr (may_be_buffered<Operand>) {
+      const int bytes = panel.columns * size_of<Operand>;
+      if (magnitude(panel.pitch[Operand::index]) < 2048 || bytes > 1024) return;
+      const char* const start = panel.row(number).start[Operand::index];
+      for (int byte = 0; byte < bytes; byte += 64) __builtin_prefetch(start + byte);
+    }
+  }
+
+  /// Where the loop finds an operand's panel.
+  template <class Operand>
+  panel_place bring([[maybe_unused]] const offsets<Count>& first, [[maybe_unused]] int rows,
+                    [[maybe_unused]] int columns, [[maybe_unused]] char*& unused) const {
+    if constexpr (may_be_buffered<Operand>) {
+      const panel_place home = in_memory<Operand>(first);
+      if (home.along == 1) return home;
+      // Rows a power of two apart would compete for a few places in the cache.
+      const int pitch = columns + (columns * size_of<Operand> % 256 == 0 ? 64 / size_of<Operand> : 0);
+      const panel_place copy{unused, home.down == 0 ? 0 : pitch, 1};
+      unused += ((rows * pitch * size_of<Operand>)+63) & -64;
+      if (!writes(Operand::how))
+        element_mover<size_of<Operand>>::move(copy, home, home.down == 0 ? 1 : rows, columns);
+      return copy;
+    } else {
+      return stays_in_place<Operand> ? in_memory<Operand>(first) : panel_place{};
+    }
+  }
+
+  template <class Operand>
+  void take_back([[maybe_unused]] const offsets<Count>& first, [[maybe_unused]] int rows,
+                 [[maybe_unused]] int columns, [[maybe_unused]] const panel_place& copy) const {
+    if constexpr (may_be_buffered<Operand> && writes(Operand::how)) {
+      if (is_buffered<Operand>())
+        element_mover<size_of<Operand>>::move(in_memory<Operand>(first), copy, rows, columns);
+    }
+  }
+
+  offsets<Count> along_;
+  offsets<Count> down_;
+  char* address_[sizeof...(Operands)];
+};
+
+}  // namespace seethru::detail
