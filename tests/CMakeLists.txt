@@ -5,7 +5,10 @@
 #   ordered_tests    scans, selections, segments and histograms                              label: kernels
 #   contract_tests   random cases, faults, repeatability and scale                           label: contract
 #   unchecked_tests  what holds with assertions off                                          label: unchecked
-#   sample_tests     a small part of everything                                              label: sample
+#   sample_tests     each kind of kernel once                                                label: sample
+#   collective_tests each of the GPU's collectives alone                                     label: collectives
+#   choice_tests     which GPU kernel each call gets; it needs no GPU                        label: choice
+#   nvrtc_tests      kernels that are compiled at run time                                   label: nvrtc
 #
 # Each distinct algorithm call compiles its own kernels, so tests vary sizes, offsets and strides at run time.
 
@@ -31,7 +34,7 @@ function(add_test_program target label)
     add_test(NAME ${target} COMMAND ${target})
     set_tests_properties(${target} PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "no sycl device")
   else()
-    gtest_discover_tests(${target} PROPERTIES LABELS ${label})
+    gtest_discover_tests(${target} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTIES LABELS ${label})
   endif()
 endfunction()
 
@@ -66,6 +69,20 @@ if(SEETHRU_CONTRACT_TESTS)
 endif()
 add_test_program(unchecked_tests unchecked unchecked_test.cpp)
 add_test_program(sample_tests sample sample_test.cpp)
+
+if(SEETHRU_BACKEND STREQUAL "cpu")
+  add_test_program(choice_tests choice kernel_choice_test.cpp)
+  target_compile_options(choice_tests PRIVATE -O0)
+else()
+  add_test_program(collective_tests collectives collective_test.cpp)
+endif()
+if(SEETHRU_BACKEND STREQUAL "cuda" AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+  find_package(CUDAToolkit REQUIRED)
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+  add_test_program(nvrtc_tests nvrtc nvrtc_test.cpp)
+  target_compile_definitions(nvrtc_tests PRIVATE SEETHRU_CUDA_HEADERS="${cuda_headers}")
+  target_link_libraries(nvrtc_tests PRIVATE CUDA::nvrtc)
+endif()
 
 if(SEETHRU_BACKEND STREQUAL "sycl")
   add_test_program(sycl_option_tests options sycl_options_test.cpp)

@@ -63,6 +63,26 @@ TEST_F(OwnAssignment, OfAStandardTypeWorksInAKernel) {
   EXPECT_TRUE(same(out.read(), values));
 }
 
+/// It converts to and from a float, but is none.
+class saturating_byte {
+ public:
+  saturating_byte() = default;
+  explicit saturating_byte(float value) : value_(static_cast<std::uint8_t>(std::min(value, 255.0F))) {}
+  explicit operator float() const { return value_; }
+  saturating_byte operator+(saturating_byte other) const {
+    return saturating_byte(static_cast<float>(value_ + other.value_));
+  }
+
+ private:
+  std::uint8_t value_ = 0;
+};
+
+TEST(SmallNumberClass, KeepsItsOwnOperators) {
+  const std::vector values{saturating_byte(200), saturating_byte(100)};
+  const saturating_byte total = st::reduce(st::cpu_executor{}, values);
+  EXPECT_EQ(static_cast<float>(total), 255);
+}
+
 template <class T>
 void check_narrow_float() {
   device_array<T> with_nan({T(1.0F), T(no_number), T(3.0F)});

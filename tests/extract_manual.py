@@ -2,7 +2,7 @@
 
 A comment on the line before a block says what it needs:
   <!-- given: int n -->   parameters, which make it a function that is compiled but not run
-  <!-- only: cuda -->     a back end; the others are the CPU's
+  <!-- only: cuda -->     its back ends, if it is not the CPU's
 A block is left out if it includes one of the UNUSABLE headers, which are separated by commas.
 """
 
@@ -17,6 +17,8 @@ def as_test(page, number, notes, code):
     includes = re.findall(r"^#include (.*)$", code, re.MULTILINE)
     body = re.sub(r"^#include .*\n", "", code, flags=re.MULTILINE)
     name = f"{page.stem.replace('-', '_')}_{number}"
+    # What a block adds to the library must stand outside the test's namespace.
+    addition, end, body = body.rpartition("}  // namespace seethru::detail\n")
     if "int main()" in body:
         body = body.replace("int main()", "void run()")
     else:
@@ -25,7 +27,7 @@ def as_test(page, number, notes, code):
     return "".join(
         [
             *(f"#include {header}\n" for header in includes),
-            f"namespace {name} {{\n{body}}}\n{test}",
+            f"{addition}{end}namespace {name} {{\n{body}}}\n{test}",
         ]
     )
 
@@ -36,7 +38,7 @@ def main(backend, unusable, output, *pages):
         for number, block in enumerate(BLOCK.finditer(page.read_text())):
             notes = dict(re.findall(r"<!-- (\w+): (.*) -->", block["notes"]))
             compiles = not any(f"#include <{header}>" in block["code"] for header in unusable.split(","))
-            if compiles and notes.get("only", "cpu") == backend:
+            if compiles and backend in notes.get("only", "cpu").split():
                 parts.append(as_test(page, number, notes, block["code"]))
     Path(output).write_text("\n".join(parts))
 

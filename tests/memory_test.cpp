@@ -78,10 +78,10 @@ TEST_F(Executor, TakesBuffersAndScratchFromAResource) {
   static_assert(is<decltype(device().with_memory(memory)), st::default_executor>);
   {
     const auto ones = st::upload(memory.executor(), ints(1'200'011, 1));
-    EXPECT_EQ(memory.held, 4 * 1'200'011);
+    EXPECT_EQ(memory.held, 4'800'256);
     EXPECT_EQ(st::reduce(memory.executor(), st::view(ones.data(), ones.size())), 1'200'011);
     EXPECT_GT(memory.most, memory.held) << "the sum's scratch";
-    EXPECT_EQ(memory.held, 4 * 1'200'011);
+    EXPECT_EQ(memory.held, 4'800'256);
   }
   EXPECT_EQ(memory.held, 0);
 }
@@ -90,8 +90,8 @@ struct careless_resource {
   int* address;
 
   void* allocate(std::size_t bytes, std::size_t /*alignment*/) const {
-    if (bytes == 1) throw std::invalid_argument("over quota");
-    if (bytes == 2) throw 7;  // NOLINT(*-exception-baseclass)
+    if (bytes == 256) throw std::invalid_argument("over quota");
+    if (bytes == 512) throw 7;  // NOLINT(*-exception-baseclass)
     return address;
   }
   static void deallocate(void* /*address*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
@@ -104,10 +104,10 @@ TEST_F(Executor, ReportsAResourcesFailures) {
     return [&, bytes] { st::buffer<char>(device().with_memory(resource), bytes); };
   };
   EXPECT_TRUE(refuses(allocate(1), {"over quota"}));
-  EXPECT_TRUE(refuses(allocate(2), {"unknown type"}));
-  EXPECT_TRUE(refuses(allocate(3), {"out of memory"}));
+  EXPECT_TRUE(refuses(allocate(257), {"unknown type"}));
+  EXPECT_TRUE(refuses(allocate(513), {"out of memory"}));
   resource.address = aligned + 1;
-  EXPECT_TRUE(refuses(allocate(3), {"alignment"}));
+  EXPECT_TRUE(refuses(allocate(513), {"alignment"}));
 }
 
 TEST_F(Buffer, RoundTrips) {

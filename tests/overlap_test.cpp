@@ -1,4 +1,7 @@
 // Overlap that strides alone do not describe, and what it may cost.
+#include <atomic>
+#include <memory>
+#include <memory_resource>
 #include <numeric>
 #include <tuple>
 
@@ -135,6 +138,46 @@ TEST_F(OverlapCost, IsNoneForBoxesThatLieSideBySide) {
              matrix.slice(0, 0, rows / 3 * step, step).slice(1, 4, 8));
   }
   EXPECT_EQ(memory.most, 0);
+}
+
+TEST(IndirectOverlapOnTheHost, ValuesThatReferToTheInputAreReadInTime) {
+  ints data{1, 2, 3, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+  const ints forwards{0, 1, 2, 3};
+  const ints backwards{3, 2, 1, 0};
+  st::transform(st::cpu_executor{}, st::gather(data, backwards), st::gather(data, forwards),
+                [](const int& x) { return std::cref(x); });
+  EXPECT_EQ(first_n(data.begin(), 4), (ints{4, 3, 2, 1}));
+}
+
+TEST(IndirectOverlapOnTheHost, IsNoBarToValuesThatCannotBeCopied) {
+  const ints values{5, 6};
+  const ints backwards{1, 0};
+  std::vector<std::unique_ptr<int>> owners(2);
+  st::transform(st::cpu_executor{}, st::gather(values, backwards), st::gather(owners, backwards),
+                [](int x) { return std::make_unique<int>(x); });
+  EXPECT_EQ(*owners[0], 5);
+  const std::vector<std::atomic<int>> counters(2);
+  ints out{1, 1};
+  st::copy(st::cpu_executor{}, st::gather(counters, backwards), st::gather(out, backwards));
+  EXPECT_EQ(out, (ints{0, 0}));
+}
+
+TEST(RepeatedOutputOnTheHost, IsFoundInAScatter) {
+  ints out(4);
+  const ints indices{3, 2, 1, 0};
+  EXPECT_TRUE(refuses([&] { st::fill(st::cpu_executor{}, st::gather(out, indices).broadcast(3, 4), 1); },
+                      {"share one place"}));
+}
+
+TEST(OverlapCostOnTheHost, MayComeFromAStandardPool) {
+  std::pmr::unsynchronized_pool_resource pool;
+  const auto ex = st::cpu_executor{}.with_memory(pool);
+  for (index_t n = 2; n < 400; ++n) {
+    st::buffer<int> data(ex, n);
+    st::copy(ex, st::iota(n), data);
+    st::copy(ex, st::view(data).flip(0), data);
+    ASSERT_EQ(data.data()[0], n - 1);
+  }
 }
 
 TEST_F(RepeatedOutput, IsFoundUnderAReshape) {

@@ -1,8 +1,10 @@
 // The planner is plain host code: whatever it does to a loop nest, the same elements must meet.
 #include <seethru/gpu/plan/box_reduction.hpp>
 #include <seethru/gpu/plan/columns.hpp>
+#include <seethru/gpu/plan/splits.hpp>
 #include <seethru/layout/footprint.hpp>
 #include <seethru/layout/straighten.hpp>
+#include <seethru/program/describe.hpp>
 
 #include <algorithm>
 #include <array>
@@ -20,10 +22,14 @@ using indices = std::vector<index_t>;
 
 constexpr int shared_bytes = 48 << 10;
 
+plan::gpu_limits device_with(index_t processors = 132, int block_size = 256, int room = shared_bytes) {
+  return {static_cast<int>(processors), block_size, 32, room, room, &plan::hopper_plans};
+}
+
 /// A copy's nest: operand 0 is read, and operand 1 written.
-plan::layout<2> copy_of(const indices& extents, const indices& in, const indices& out,
-                        int element_bytes = 4) {
-  plan::layout<2> work;
+plan::layout_with<2> copy_of(const indices& extents, const indices& in, const indices& out,
+                             int element_bytes = 4) {
+  plan::layout_with<2> work;
   work.rank = static_cast<int>(extents.size());
   std::ranges::copy(extents, work.extent.begin());
   std::ranges::copy(in, work.operands[0].stride.begin());
@@ -47,14 +53,14 @@ indices random_strides(const indices& extents) {
   return strides;
 }
 
-plan::layout<2> random_copy(index_t most_axes, index_t longest, int element_bytes = 4) {
+plan::layout_with<2> random_copy(index_t most_axes, index_t longest, int element_bytes = 4) {
   const auto extents = random_values<index_t>(random_between(1, most_axes), 1, longest);
   return copy_of(extents, random_strides(extents), random_strides(extents), element_bytes);
 }
 
 /// Each operand's offset, at each position in row-major order.
 template <int Operands>
-std::vector<std::array<index_t, Operands>> visits(const plan::layout<Operands>& work) {
+std::vector<std::array<index_t, Operands>> visits(const plan::layout_with<Operands>& work) {
   return tabulate<std::array<index_t, Operands>>(work.size(), [&](index_t position) {
     std::array<index_t, Operands> at{};
     for (int i = 0; i < Operands; ++i) at[i] = work.operands[i].offset;
@@ -71,12 +77,11 @@ std::vector<T> sorted(std::vector<T> values) {
   return values;
 }
 
-indices extents_of(const plan::layout<2>& work) { return {work.extents().begin(), work.extents().end()}; }
-
-plan::tile_extents tile_for(const plan::layout<2>& work, int room = shared_bytes) {
-  const auto no_extra_cost = [](const plan::tile_extents& /*tile*/) { return 0.0; };
-  return plan::tile_grower(work, plan::tile_budget(room), no_extra_cost).grow();
+indices extents_of(const plan::layout_with<2>& work) {
+  return {work.extents().begin(), work.extents().end()};
 }
+
+plan::tile_extents tile_for(const plan::layout& work) { return plan::plan_patches(work, device_with()).tile; }
 
 TEST(Planner, MergesOnlyAxesThatEveryOperandStepsThroughEvenly) {
   auto dense = copy_of({4, 1, 5, 6}, {30, 99, 6, 1}, {30, 7, 6, 1});
@@ -117,7 +122,7 @@ TEST(Planner, StraighteningAReshapeKeepsItsOffsets) {
   int straightened = 0;
   for (int trial = 0; trial < 500; ++trial) {
     const auto source = random_copy(4, 6);
-    const plan::layout<1> inner{source.rank, source.extent, {{source.operands[0]}}};
+    const plan::layout_with<1> inner(source, 0);
     index_t columns = random_between(1, inner.size());
     while (inner.size() % columns != 0) --columns;
     auto work = copy_of({inner.size() / columns, columns}, {columns, 1}, {columns, 1});
@@ -135,7 +140,7 @@ TEST(Planner, NarrowDivisionIsExactWhereverItIsChosen) {
   for (const index_t by : indices{1, 2, 3, 7, 638, 65'537, INT32_MAX}) {
     for (const index_t number : indices{0, by - 1, INT32_MAX - 1, INT32_MAX / by * by - 1}) {
       auto quotient = static_cast<std::uint32_t>(number);
-      EXPECT_EQ(plan::radix(by, true).split(quotient), number % by);
+      EXPECT_EQ(plan::radix_of(by, true).split(quotient), number % by);
       EXPECT_EQ(quotient, number / by);
     }
   }
@@ -144,7 +149,7 @@ TEST(Planner, NarrowDivisionIsExactWhereverItIsChosen) {
 TEST(Planner, OffsetsStayWideWhenOnlyTheCountIsNarrow) {
   constexpr index_t far = index_t{5} << 32;
   const auto work = copy_of({3, 4}, {far, -far / 4}, {4, 1});
-  const plan::walk<2, 2> steps(work, work.rank, plan::fits_narrow(work.size()));
+  const auto steps = plan::walk_of<2, 2>(work, work.rank, plan::fits_narrow(work.size()));
   EXPECT_EQ(steps.after({}, std::uint32_t{11}).of[0], 2 * far - 3 * (far / 4));
 }
 
@@ -177,11 +182,13 @@ TEST(Planner, OverlapIsFoundExactlyWhenAByteIsShared) {
 }
 
 TEST(Planner, TilesAreForCrossedAxesAndAwkwardRows) {
-  EXPECT_TRUE(plan::wants_tiles(copy_of({999, 999}, {1, 999}, {999, 1}), true));
-  EXPECT_TRUE(plan::wants_tiles(copy_of({9999, 3}, {4, 1}, {3, 1}), false));
-  EXPECT_FALSE(plan::wants_tiles(copy_of({999, 999}, {1024, 1}, {999, 1}), true)) << "long rows";
-  EXPECT_FALSE(plan::wants_tiles(copy_of({9, 9}, {1, 9}, {9, 1}), true)) << "too small";
-  EXPECT_FALSE(plan::wants_tiles(copy_of({999, 999}, {1, 999}, {1998, 2}), true)) << "gaps in the output";
+  EXPECT_TRUE(plan::wants_boxes(copy_of({999, 999}, {1, 999}, {999, 1}), true, plan::hopper_plans));
+  EXPECT_TRUE(plan::wants_boxes(copy_of({9999, 3}, {4, 1}, {3, 1}), false, plan::hopper_plans));
+  EXPECT_FALSE(plan::wants_boxes(copy_of({999, 999}, {1024, 1}, {999, 1}), true, plan::hopper_plans))
+      << "long rows";
+  EXPECT_FALSE(plan::wants_boxes(copy_of({9, 9}, {1, 9}, {9, 1}), true, plan::hopper_plans)) << "too small";
+  EXPECT_FALSE(plan::wants_boxes(copy_of({999, 999}, {1, 999}, {1998, 2}), true, plan::hopper_plans))
+      << "gaps in the output";
 }
 
 TEST(Planner, ATileTakesAShortAxisWhole) {
@@ -193,7 +200,7 @@ TEST(Planner, ATileTakesAShortAxisWhole) {
   }
 }
 
-TEST(Planner, ATransposeMovesLongRunsOnBothSides) {
+TEST(Planner, ATransposeMovesLongBurstsOnBothSides) {
   for (const int bytes : {1, 2, 4, 8}) {
     const plan::tile_extents tile = tile_for(copy_of({9001, 8999}, {1, 9001}, {8999, 1}, bytes));
     EXPECT_GE(std::min(tile[0], tile[1]) * bytes, 64) << bytes << "-byte elements";
@@ -204,18 +211,19 @@ TEST(Planner, EveryTileFitsInSharedMemory) {
   for (int trial = 0; trial < 200; ++trial) {
     auto work = random_copy(6, trial % 2 == 0 ? 12 : 300, 1 << random_between(0, 4));
     work.merge_axes();
-    if (!plan::wants_tiles(work, false)) continue;
+    if (!plan::wants_boxes(work, false, plan::hopper_plans)) continue;
     for (const int room : {8 << 10, 32 << 10, shared_bytes}) {
-      const plan::tile_extents tile = tile_for(work, room);
+      const plan::box_plan found = plan::plan_patches(work, device_with(132, 256, room));
+      const plan::tile_extents& tile = found.tile;
       for (int k = 0; k < work.rank; ++k) ASSERT_TRUE(1 <= tile[k] && tile[k] <= work.extent[k]) << trial;
-      ASSERT_LE(plan::plan_patches(work, tile, 256, plan::tile_room(room)).shared_bytes, room) << trial;
+      ASSERT_LE(found.shared_bytes, room) << trial;
     }
   }
 }
 
 /// A reduction of one array, whose first `group_rank` axes are those of the groups.
-plan::layout<3> reduction_of(const indices& extents, const indices& strides, int group_rank, int bytes) {
-  plan::layout<3> work;
+plan::layout_with<3> reduction_of(const indices& extents, const indices& strides, int group_rank, int bytes) {
+  plan::layout_with<3> work;
   work.rank = static_cast<int>(extents.size());
   std::ranges::copy(extents, work.extent.begin());
   std::ranges::copy(strides, work.operands[0].stride.begin());
@@ -229,7 +237,8 @@ TEST(Planner, AReductionDealsOutAllOfATileThatFits) {
     const auto extents = random_values<index_t>(random_between(2, 6), 2, trial % 2 == 0 ? 12 : 300);
     const auto group_rank = static_cast<int>(random_between(0, std::ssize(extents) - 1));
     const auto work = reduction_of(extents, random_strides(extents), group_rank, 1 << random_between(0, 3));
-    const auto found = plan::reduction_tiler(work, group_rank, 1 << random_between(0, 8)).plan(shared_bytes);
+    const auto found =
+        plan::reduction_tiler{work, group_rank, device_with(132, 1 << random_between(0, 8))}.plan();
     ASSERT_LE(found.shared_bytes, shared_bytes) << trial;
 
     plan::tile_extents covered = plan::one_element;
@@ -247,41 +256,43 @@ TEST(Planner, CroppedRowsOfARoundPitchSpreadOverTheBanks) {
   for (const int bytes : {1, 2, 4, 8}) {
     for (const index_t pitch : {128 / bytes, 256 / bytes, 1'024 / bytes}) {
       const auto work = reduction_of({100'000, pitch - 1}, {pitch, 1}, 1, bytes);
-      EXPECT_LE(plan::reduction_tiler(work, 1, 256).plan(shared_bytes).bank_cycles, 4)
+      EXPECT_LE((plan::reduction_tiler{work, 1, device_with()}.plan().bank_cycles), 4)
           << "a pitch of " << pitch << " elements of " << bytes << " bytes";
     }
   }
 }
 
-// Each part keeps a total in scratch memory.
-TEST(Planner, PartsCoverTheRoundsAndGrowAtMostLinearly) {
+// Each split keeps a total in scratch memory.
+TEST(Planner, SplitsCoverTheRoundsAndGrowAtMostLinearly) {
   for (int trial = 0; trial < 2'000; ++trial) {
     const index_t blocks = random_between(1, 1'000);
     const index_t rounds = random_between(1, index_t{2} << random_between(0, 24));
     const index_t worth_tapering = trial % 2 == 0 ? 6 : 16;
-    const plan::part_plan found(rounds, blocks, 1, worth_tapering);
+    const auto found = plan::plan_splits(rounds, blocks, 1, worth_tapering, plan::hopper_plans);
     SCOPED_TRACE(testing::Message() << rounds << " rounds on " << blocks << " blocks");
-    ASSERT_LT(found.rounds_before(found.parts() - 1), rounds);
-    ASSERT_GE(found.rounds_before(found.parts()), rounds);
-    ASSERT_LE(found.parts(), (7 * blocks) + (rounds / 32));
+    ASSERT_LT(found.rounds_before(found.splits - 1), rounds);
+    ASSERT_GE(found.rounds_before(found.splits), rounds);
+    ASSERT_LE(found.splits, (7 * blocks) + (rounds / 32));
     if (rounds < worth_tapering * blocks) continue;
     // Lengths are rounded, which may add up to a tenth.
-    ASSERT_LE(plan::part_plan(10 * rounds, blocks, 1, worth_tapering).parts(), 11 * found.parts());
+    ASSERT_LE(plan::plan_splits(10 * rounds, blocks, 1, worth_tapering, plan::hopper_plans).splits,
+              11 * found.splits);
   }
 }
 
 TEST(Planner, AJoinHasRoomForEveryLevel) {
   for (int trial = 0; trial < 500; ++trial) {
-    const auto parts = static_cast<int>(random_between(2, index_t{2} << random_between(0, 22)));
-    const plan::join_plan join(parts, 1 << random_between(0, 8));
+    const index_t rounds = random_between(3, index_t{3} << random_between(0, 22));
+    const auto join = plan::in_clusters(plan::plan_splits(rounds, rounds, 1, 16, plan::hopper_plans),
+                                        1 << random_between(0, 8), plan::hopper_plans);
     index_t totals = 0;
     index_t tickets = 0;
-    for (index_t left = parts; left > 1; tickets += left) {
+    for (index_t left = join.splits; left > 1; tickets += left) {
       totals += left;
       left = plan::ceil_div(left, index_t{1} << join.cluster_bits);
     }
-    ASSERT_EQ(join.totals, totals) << parts << " parts";
-    ASSERT_EQ(join.tickets, tickets) << parts << " parts";
+    ASSERT_EQ(join.splits + plan::second_level(join), totals) << join.splits << " splits";
+    ASSERT_EQ(1 + plan::second_level(join), tickets) << join.splits << " splits";
   }
 }
 
@@ -290,27 +301,30 @@ TEST(Planner, WideStripsOfColumnsLeaveNoProcessorIdle) {
     const index_t columns = random_between(2, index_t{2} << random_between(0, 18));
     const index_t rows = random_between(128, index_t{128} << random_between(0, 14));
     const index_t processors = random_between(1, 300);
-    const plan::column_plan found({columns, rows, 4, 8, 16}, 256, processors);
-    ASSERT_TRUE(found.width <= plan::column_plan::narrow || found.strips * found.parts >= processors)
+    const auto found = plan::plan_columns({columns, rows, 4, 8, 16}, device_with(processors));
+    const index_t width = 1 << found.strip_bits;
+    const auto strips = static_cast<index_t>(found.strips.value());
+    ASSERT_TRUE(width <= 32 || strips * found.splits >= processors)
         << rows << " x " << columns << " on " << processors;
-    ASSERT_EQ(found.strips, plan::ceil_div(columns, found.width));
-    ASSERT_EQ(found.parts, plan::ceil_div(rows, found.rows_per_part));
+    ASSERT_EQ(strips, plan::ceil_div(columns, width));
+    ASSERT_EQ(found.splits, plan::ceil_div(rows, found.rows_per_split));
   }
 }
 
-TEST(Planner, PartsOfColumnsAreAsLongInNarrowStripsAsInWideOnes) {
-  const plan::column_plan narrow({256, 8'000, 4, 8, 16}, 256, 132);
-  const plan::column_plan wide({256, 800'000, 4, 8, 16}, 256, 132);
-  EXPECT_LT(narrow.width, wide.width);
-  EXPECT_EQ(narrow.rows_per_part, wide.rows_per_part);
+TEST(Planner, SplitsOfColumnsAreAsLongInNarrowStripsAsInWideOnes) {
+  const auto narrow = plan::plan_columns({256, 8'000, 4, 8, 16}, device_with());
+  const auto wide = plan::plan_columns({256, 800'000, 4, 8, 16}, device_with());
+  EXPECT_LT(narrow.strip_bits, wide.strip_bits);
+  EXPECT_EQ(narrow.rows_per_split, wide.rows_per_split);
 }
 
-TEST(Planner, PartsCoverEveryRoundOnce) {
+TEST(Planner, SplitsCoverEveryRoundOnce) {
   for (int trial = 0; trial < 500; ++trial) {
     const index_t rounds = random_between(1, index_t{1} << random_between(0, 22));
-    const plan::part_plan parts(rounds, random_between(1, 600), random_between(1, 50));
+    const auto parts =
+        plan::plan_splits(rounds, random_between(1, 600), random_between(1, 50), 16, plan::hopper_plans);
     index_t covered = 0;
-    for (int part = 0; part < parts.parts(); covered += parts.rounds_in(part++)) {
+    for (int part = 0; part < parts.splits; covered += parts.rounds_in(part++)) {
       ASSERT_EQ(parts.rounds_before(part), covered) << "trial " << trial;
       ASSERT_LT(covered, rounds) << "trial " << trial;
     }

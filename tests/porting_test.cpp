@@ -118,11 +118,12 @@ TEST(PortingDeathTest, AnEndPartOfAStrideAwayMustNotMove) {
   const auto first = st::make_strided_iterator(v.data(), 3);
   const auto last = st::make_strided_iterator(v.data() + 8, 3);
   EXPECT_EQ(ints(first, last), (ints{0, 3, 6}));
+  EXPECT_EQ(ints(first, last - 1), (ints{0, 3}));
 #ifndef NDEBUG
   EXPECT_DEATH(std::reverse(first, last), "part of a stride");
   EXPECT_DEATH(std::reverse(st::make_zip_iterator(first), st::make_zip_iterator(last)), "part of a stride");
   EXPECT_DEATH(ints(st::make_reverse_iterator(last), st::make_reverse_iterator(first)), "part of a stride");
-  EXPECT_DEATH((void)(st::make_counting_iterator(8, 3) - 1 == st::make_counting_iterator(0, 3)),
+  EXPECT_DEATH((void)(st::make_counting_iterator(8, 3) - 1 < st::make_counting_iterator(0, 3)),
                "part of a stride");
 #endif
 }

@@ -68,6 +68,43 @@ TEST_F(Sample, ScansSelectsAndCounts) {
   EXPECT_EQ(out.read(), (ints{49'999, 50'000, 1}));
 }
 
+TEST_F(Sample, TransposesAndGoesDownColumns) {
+  constexpr index_t rows = 301;
+  constexpr index_t columns = 131;
+  const auto values = random_values<float>(rows * columns, 0, 100);
+  device_array<float> in(values, 1);
+  const auto matrix = in.view().reshape(rows, columns);
+  auto out = zeros<float>(rows * columns);
+  st::copy(device(), matrix.transpose(), out.view().reshape(columns, rows));
+  EXPECT_TRUE(same(out.read(), tabulate<float>(rows * columns, [&](index_t i) {
+                     return values[i % rows * columns + i / rows];
+                   })));
+
+  auto sums = values;
+  for (index_t i = columns; i < rows * columns; ++i) sums[i] += sums[i - columns];
+  st::inclusive_scan(device(), st::along(matrix, 0), out.view());
+  EXPECT_TRUE(same(out.read(), sums));
+  auto totals = zeros<float>(columns);
+  st::reduce_into(device(), st::along(matrix, 0), totals.view());
+  EXPECT_TRUE(same(totals.read(), {sums.end() - columns, sums.end()}));
+}
+
+TEST_F(Sample, ReducesSegmentsAndRuns) {
+  constexpr int count = 400;
+  ints keys;
+  for (int k = 1; k <= count; ++k) keys.insert(keys.end(), k, k);
+  device_array<int> in(keys);
+  device_array<int> offsets(tabulate<int>(count + 1, [](index_t k) { return k * (k + 1) / 2; }));
+  const auto squares = tabulate<int>(count, [](index_t k) { return (k + 1) * (k + 1); });
+  auto out = zeros<int>(count);
+  st::reduce_into(device(), st::segments(in.view(), offsets.view()), out.view());
+  EXPECT_EQ(out.read(), squares);
+  auto by_key = zeros<int>(count);
+  EXPECT_EQ(st::reduce_by_key(device(), in.view(), in.view(), out.view(), by_key.view()), count);
+  EXPECT_EQ(by_key.read(), squares);
+  EXPECT_EQ(out.read(), tabulate<int>(count, [](index_t k) { return k + 1; }));
+}
+
 TEST(SampleOnTheHost, TheCpuExecutorIsThereUnderEveryCompiler) {
   const ints values{1, 2, 3};
   ints out(3);

@@ -95,7 +95,7 @@ struct wide_sum {
 };
 
 /// Each test counts the copies of its functions that are alive.
-inline thread_local const auto token = std::make_shared<int>();
+inline thread_local const auto token = std::make_shared<int>();  // NOLINT(*-throwing-static-initialization)
 
 /// Owns something where functions may, which is on the CPU.
 struct owning_identity {

@@ -24,6 +24,7 @@ struct labelled {
   labelled() = default;
   SEETHRU_FN labelled(int given, int name) : value(given), label(name) {}
   labelled(const labelled&) = default;
+  ~labelled() = default;
   SEETHRU_FN labelled& operator=(const labelled& other) {  // NOLINT(*-self-assignment, cert-oop54-cpp)
     value = other.value;
     return *this;

@@ -30,10 +30,11 @@ if(SEETHRU_BACKEND STREQUAL "cpu" AND TARGET OpenMP::OpenMP_CXX)
   add_library(first_object OBJECT mixed_flags.cpp)
   target_include_directories(first_object PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_compile_features(first_object PRIVATE cxx_std_20)
-  target_compile_options(first_object PRIVATE -O0 -fno-exceptions -DFIRST -DNDEBUG)
+  target_compile_options(first_object PRIVATE -O0 -flto -fno-exceptions -DFIRST -DNDEBUG)
   set_target_properties(first_object PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   seethru_add_program(mixed_flags $<TARGET_OBJECTS:first_object> mixed_flags.cpp)
-  target_compile_options(mixed_flags PRIVATE -O0)
+  target_compile_options(mixed_flags PRIVATE -O0 -flto)
+  target_link_options(mixed_flags PRIVATE -flto -Werror=odr) # which sees types that differ between the objects
   add_aborting_test(FilesKeepTheirOwnFlags mixed_flags "threads and exceptions work.*an index is outside")
 endif()
 

@@ -4,6 +4,9 @@
 #include <sys/param.h>
 #include <sys/sysmacros.h>
 #include <termios.h>
+#ifdef SYCL_LANGUAGE_VERSION
+#include <sycl/sycl.hpp>  // which cannot bear these macros itself
+#endif
 // As <complex.h> and X11 have them.
 #define I _Complex_I
 #define Status int  // NOLINT(*-identifier-naming)
@@ -22,6 +25,7 @@
 
 namespace st = seethru;
 
+// NOLINTBEGIN(misc-use-internal-linkage): these must share a namespace with the rivals.
 namespace user {
 
 struct amount {
@@ -46,8 +50,9 @@ struct add_one {
 };
 
 }  // namespace user
+// NOLINTEND(misc-use-internal-linkage)
 
-int main() {
+int main() {  // NOLINT(*-exception-escape)
   const st::default_executor ex;
   st::buffer<user::amount> a(ex, 6);
   st::buffer<user::amount> b(ex, 6);

@@ -8,31 +8,35 @@
 
 namespace st = seethru;
 
-struct note_thread {
+// Not in an unnamed namespace: both objects must instantiate the same templates.
+struct note_thread {  // NOLINT(misc-use-internal-linkage)
   void operator()(std::thread::id& slot) const { slot = std::this_thread::get_id(); }
 };
 
-// Each object has its own.
-static bool uses_two_threads(const st::cpu_executor& ex) {
+namespace {
+
+bool uses_two_threads(const st::cpu_executor& ex) {
   std::vector<std::thread::id> threads(1 << 20);
   st::for_each(ex, threads, note_thread{});
   return threads.front() != threads.back() && ex.threads() == 2;
 }
 
-static int look_up(int index) {
+int look_up(int index) {
   const int data[] = {1, 2, 3};
   return static_cast<int>(
       st::reduce(st::cpu_executor{}, st::gather(st::view(data).slice(0, 0, 2), st::view(&index, 1))));
 }
 
-bool first_works(const st::cpu_executor& ex);
+}  // namespace
+
+bool first_works(const st::cpu_executor& ex);  // NOLINT(misc-use-internal-linkage)
 
 #ifdef FIRST
 bool first_works(const st::cpu_executor& ex) {
   return !uses_two_threads(ex) && look_up(2) == 3 && st::iota(ex.threads()).size() == 1;
 }
 #else
-int main() {
+int main() {  // NOLINT(*-exception-escape)
   const st::cpu_executor ex(2);
   if (!first_works(ex) || !uses_two_threads(ex)) return 1;
   try {

@@ -172,6 +172,7 @@ struct store_if_flagged {
   }
 };
 
+#if CUB_VERSION >= 300200
 struct is_flagged {
   BENCH_FN bool operator()(float /*value*/, std::uint8_t flag) const { return flag != 0; }
 };
@@ -179,6 +180,7 @@ struct is_flagged {
 struct without_flag {
   BENCH_FN float operator()(float value, std::uint8_t /*flag*/) const { return value; }
 };
+#endif
 
 void add_updates() {
   add_usual<axpy_f32>("zip", [](const axpy_f32& job) {

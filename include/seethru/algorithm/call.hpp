@@ -6,6 +6,7 @@
 #include <seethru/algorithm/overlap_guard.hpp>
 #include <seethru/algorithm/safeguards.hpp>
 #include <seethru/algorithm/side_table.hpp>
+#include <seethru/program/compile.hpp>
 #include <seethru/program/program.hpp>
 #include <seethru/source/stores.hpp>
 #include <seethru/view/combine.hpp>
@@ -26,9 +27,9 @@ void check_functions([[maybe_unused]] call_trace& trace) {
 
 /// Calls `launch()` once the `source` that `work` describes and the `side_table`s are safe to use. An overlap
 /// may repoint any of them.
-template <bool GuardsOverlap, class Backend, class Launch, int Operands, class Source, class... Tables>
+template <bool GuardsOverlap, class Backend, class Launch, class Source, class... Tables>
 void launch_safely(const Backend& backend, const char* algorithm, call_trace& trace, const Launch& launch,
-                   layout<Operands>& work, Source& source, Tables&... tables) {
+                   layout& work, Source& source, Tables&... tables) {
   detail::check_functions<Backend, decltype(tables.elements)...>(trace);
   constexpr int leaves =
       (leaves_t<Source, use::read>::size + ... + leaves_t<decltype(tables.elements), use::read>::size);
@@ -59,7 +60,7 @@ class call {
 
   call(const Backend& backend, const char* algorithm, const Source& source, const shape<Rank>& extents)
       : trace(algorithm, Backend::name),
-        work(detail::layout_of<operands>(extents)),
+        work(extents),
         backend_(&backend),
         algorithm_(algorithm),
         source_(source) {
@@ -86,7 +87,7 @@ class call {
   }
 
   call_trace trace;
-  layout<operands> work;
+  layout_with<operands> work;
 
  private:
   const Backend* backend_;
@@ -99,7 +100,7 @@ class call {
 template <class Backend, class Table, class Launch>
 void write_results(const Backend& backend, const char* algorithm, Table& results, call_trace& trace,
                    const Launch& launch) {
-  layout<1> no_work{};
+  layout_with<1> no_work;
   leaf<sink<true>, index_t> no_source{};
   detail::launch_safely<true>(backend, algorithm, trace, launch, no_work, no_source, results);
 }

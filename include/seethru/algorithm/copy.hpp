@@ -6,8 +6,7 @@
 #include <utility>
 
 #include <seethru/algorithm/deferred.hpp>
-#include <seethru/cpu/each.hpp>
-#include <seethru/gpu/kernel/each.hpp>
+#include <seethru/algorithm/kernels.hpp>
 #include <seethru/program/actions.hpp>
 
 namespace seethru {
@@ -24,7 +23,7 @@ void at_each_position(const Backend& backend, const char* algorithm, const Actio
 
   each.template run<GuardsOverlap>([&](const auto& program) {
     each.work.follow_memory();
-    detail::run_each<call_type::most_axes>(backend, program, each.work, each.trace);
+    detail::launch_each<call_type::most_axes>(backend, program, each.work, each.trace);
   });
 }
 

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <seethru/algorithm/each_index.hpp>
-#include <seethru/gpu/thread/words.hpp>
+#include <seethru/algorithm/kernels.hpp>
 #include <seethru/layout/footprint.hpp>
+#include <seethru/platform/bytes.hpp>
 #include <seethru/source/divisor.hpp>
 
 namespace seethru::detail {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <seethru/algorithm/call.hpp>
-#include <seethru/algorithm/each_index.hpp>
+#include <seethru/algorithm/kernels.hpp>
 
 namespace seethru::detail {
 
@@ -22,6 +22,7 @@ template <class Pending>
 struct keep_value {
   Pending* pending;
 
+  SEETHRU_ANY_CALLEE
   template <class Value>
   SEETHRU_INLINE void operator()(index_t i, const Value& value) const {
     pending[i].value.emplace(value);
@@ -48,10 +49,14 @@ struct store_value {
   }
 };
 
-/// An output view, and the type of what an algorithm stores in it.
-template <class Value, class View>
+/// An output view, and the type that its values wait as. A class may be an expression that still refers to
+/// the input, so it is converted to the output's element where it can be.
+template <class Value, class View, class Given = std::remove_cvref_t<Value>,
+          class Element = typename View::value_type>
 struct typed_output {
-  using value = std::remove_cvref_t<Value>;
+  using value = std::conditional_t<std::is_class_v<Given> && !std::is_empty_v<Element> &&
+                                       std::is_convertible_v<const Given&, Element>,
+                                   Element, Given>;
   using view_type = View;
   View view;
 };
@@ -135,7 +140,9 @@ void write_safely([[maybe_unused]] const Backend& backend, [[maybe_unused]] cons
                   const Run& run, const Outputs&... outs) {
   constexpr int written_lookups = lookups_in<typename Outputs::view_type...>;
   constexpr bool has_choice = ((indirection<typename Outputs::view_type::source_type>::choices > 0) || ...);
-  if constexpr (has_choice || (written_lookups > 0 && written_lookups + lookups_in<Ins...> > 1)) {
+  constexpr bool can_wait = (std::is_copy_constructible_v<typename Outputs::value> && ...);
+  if constexpr (can_wait &&
+                (has_choice || (written_lookups > 0 && written_lookups + lookups_in<Ins...> > 1))) {
     if (detail::needs_deferring(backend, algorithm, pattern, detail::input_table(detail::slot_at<Is>(ins))...,
                                 detail::output_table(algorithm, outs.view)...)) {
       call_trace(algorithm, Backend::name)

@@ -5,11 +5,9 @@
 #include <utility>
 
 #include <seethru/algorithm/copy.hpp>
-#include <seethru/algorithm/each_index.hpp>
+#include <seethru/algorithm/even_bins.hpp>
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/cpu/histogram.hpp>
-#include <seethru/gpu/kernel/histogram.hpp>
-#include <seethru/program/even_bins.hpp>
+#include <seethru/algorithm/kernels.hpp>
 
 namespace seethru {
 
@@ -32,9 +30,9 @@ void count_in_bins(const Backend& backend, const In& in, const Low& low, const H
 
   const auto launch = [&](const auto& program) {
     counting.work.follow_memory();
-    auto stream = detail::stream_of(backend, counting, program);
-    counting.trace.print("histogram", counting.work.extents(), stream.explain(counting.trace));
-    detail::run_histogram(backend, stream, in.size(), bin_of, bins, [&](const std::uint64_t* counts) {
+    const auto loader = detail::loader_of(backend, counting, program);
+    counting.trace.print("histogram", counting.work.extents());
+    detail::launch_histogram(backend, loader, in.size(), bin_of, bins, [&](const std::uint64_t* counts) {
       auto output = results.template sited<Backend>();
       detail::for_each_index(backend, bins, give_count<decltype(output)>{counts, output});
     });

@@ -5,69 +5,63 @@
 #include <type_traits>
 
 #include <seethru/algorithm/deferred.hpp>
-#include <seethru/cpu/in_order.hpp>
-#include <seethru/gpu/kernel/in_order.hpp>
-#include <seethru/gpu/kernel/select.hpp>
-#include <seethru/gpu/warp/exchange.hpp>
+#include <seethru/algorithm/kernels.hpp>
 #include <seethru/reducer/scanning.hpp>
+#include <seethru/tuning/kernels.hpp>
 #include <seethru/view/groups.hpp>
 
 namespace seethru::detail {
 
-/// The stream of `part` of a call's program, in the order of its layout.
-template <class Style = stream_style<>, class Backend, class Call, class Part>
-auto stream_of(const Backend& /*backend*/, const Call& call, const Part& part) {
-  if constexpr (Backend::is_gpu) {
-    return detail::stream_of_part<gpu_stream, Call::most_axes, Style>(part, call.work);
-  } else {
-    return detail::stream_of_part<cpu_stream, Call::most_axes, void>(part, call.work);
-  }
+/// The loader of `part` of a call's program, in the order of its layout.
+template <class Style = loader_style<>, class Backend, class Call, class Part>
+auto loader_of(const Backend& backend, Call& call, const Part& part) {
+  constexpr int first = detail::first_operand(operands_t<Part>{});
+  layout_with<operands_t<Part>::size> own(call.work, first);
+  own.merge_axes();
+  own.ensure_an_axis();
+  return detail::make_loader<Call::most_axes, Style>(
+      backend, detail::rewrite<use::any>(part, renumbering<first>{}), own, call.trace);
 }
 
-/// Packs for marking heads; for listing them too, where lanes that lie far apart would meet in a bank of
-/// shared memory; and for reducing, which keeps and stages a partial for each element.
-using for_marking = stream_style<32>;
-using for_listing = stream_style<8>;
-template <class Operation, unsigned Bytes = sizeof(typename Operation::partial)>
-using for_reducing =
-    stream_style<smaller(64 / Bytes, 16), clamped(std::bit_floor(most_staged_bytes / Bytes), 1, 16)>;
+/// Vectors for flagging heads, for listing their elements too, and for reducing, which exchanges a partial
+/// for each element.
+using for_flagging = loader_style<kernel_tuning::flagging_vector>;
+using for_listing = loader_style<kernel_tuning::listing_vector>;
+template <class Operation, int Bytes = sizeof(typename Operation::partial)>
+using for_reducing = loader_style<smaller(kernel_tuning::loader_bytes / Bytes, 16),
+                                  smaller(power_of_two_up_to(kernel_tuning::exchange_bytes / Bytes), 16)>;
 
-/// Prints the trace, which describes `streams`, and runs the pass.
-template <class Backend, class Call, class Pass, class... Streams>
-void launch_in_order(const Backend& backend, Call& call, const Pass& pass, const Streams&... streams) {
-  if (tracing()) {
-    auto merged = call.work;
-    merged.merge_axes();
-    merged.ensure_an_axis();
-    int narrowest = INT32_MAX;
-    ((narrowest = smaller(narrowest, streams.explain(call.trace))), ...);
-    call.trace.print("ordered", merged.extents(), narrowest);
-  }
-  detail::run_in_order(backend, pass);
+/// Prints the trace, once the call has all its loaders.
+template <class Call>
+void trace_in_order(const Call& call) {
+  if (!tracing()) return;
+  auto merged = call.work;
+  merged.merge_axes();
+  merged.ensure_an_axis();
+  call.trace.print("ordered", merged.extents());
 }
 
 template <class Backend, class Source>
-auto marks_of_segments(const Backend& /*backend*/, const side_input<Source>& offsets, index_t size) {
+auto heads_of_segments(const Backend& /*backend*/, const side_input<Source>& offsets, index_t size) {
   const auto sited = offsets.template sited<Backend>();
-  return segment_marks<std::remove_const_t<decltype(sited)>>{sited, offsets.elements.size - 1, size};
+  return segment_heads<std::remove_const_t<decltype(sited)>>{sited, offsets.elements.size - 1, size};
 }
 
-/// `keys` is a stream, and `lookup` the same keys.
-template <class Backend, class Stream, class Source, class Equal>
-auto marks_of_runs(const Backend& /*backend*/, const Stream& keys, const side_input<Source>& lookup,
+/// `keys` is a loader, and `lookup` the same keys.
+template <class Backend, class Loader, class Source, class Equal>
+auto heads_of_runs(const Backend& /*backend*/, const Loader& keys, const side_input<Source>& lookup,
                    const function<Equal>& equal) {
   const auto sited = lookup.template sited<Backend>();
-  return key_marks<Stream, std::remove_const_t<decltype(sited)>, function<Equal, typename Backend::site>>{
+  return key_heads<Loader, std::remove_const_t<decltype(sited)>, function<Equal, typename Backend::site>>{
       {lookup.elements.size}, keys, sited, {equal.callable}};
 }
 
 /// The elements of `in` at heads, or at all other positions, go to `out`.
-template <bool AtHeads, int ListBytes, class Backend, class In, class Out>
+template <bool AtHeads, class Backend, class In, class Out>
 auto compaction_of(const Backend& /*backend*/, const side_input<In>& in, const side_output<Out>& out) {
   auto from = in.template sited<Backend>();
   auto to = out.template sited<Backend>();
-  constexpr bool lists = Backend::is_gpu && is_worth_holding<source_value_t<In>>;
-  return compaction<AtHeads, lists ? ListBytes : 0, decltype(from), decltype(to)>{from, to, out.capacity()};
+  return compaction<AtHeads, decltype(from), decltype(to)>{from, to, out.capacity()};
 }
 
 template <class Operation>

@@ -6,11 +6,9 @@
 #include <utility>
 
 #include <seethru/algorithm/copy.hpp>
-#include <seethru/algorithm/each_index.hpp>
+#include <seethru/algorithm/kernels.hpp>
 #include <seethru/algorithm/misfits.hpp>
 #include <seethru/algorithm/reduce_segments.hpp>
-#include <seethru/cpu/reduce.hpp>
-#include <seethru/gpu/kernel/reduce.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 #include <seethru/reducer/fold.hpp>
 #include <seethru/view/groups.hpp>
@@ -26,17 +24,18 @@ template <class Backend, class View, class Operation, class Output, class... Tab
 void reduce_groups(const Backend& backend, const char* algorithm, const View& in, unsigned axes,
                    const Operation& op, const Output& output, Tables&... tables) {
   using call_type = call<Backend, decltype(detail::strided_source(in)), View::rank, 2>;
-  call_type reducing(backend, algorithm, detail::strided_source(in), in.shape());
-  detail::check_functions<Backend, Operation>(reducing.trace);
-  detail::number_groups(reducing.work, axes, Operation::keyed);
+  call_type folding(backend, algorithm, detail::strided_source(in), in.shape());
+  detail::check_functions<Backend, Operation>(folding.trace);
+  detail::number_groups(folding.work, axes, Operation::keyed);
 
   const auto launch = [&](const auto& program) {
-    reduction<call_type::operands> plan(reducing.work, Operation::commutes, Operation::keyed);
-    detail::run_reduce<call_type::most_axes>(backend, program, op, plan, output(), reducing.trace);
+    auto within = folding.work;
+    const reduction plan(folding.work, within, Operation::commutes, Operation::keyed);
+    detail::launch_reduce<call_type::most_axes>(backend, program, op, plan, output(), folding.trace);
   };
   // A lone result is written after everything has been read.
-  if (axes == all_axes) return reducing.template run<false>(launch, tables...);
-  reducing.template run<true>(launch, tables...);
+  if (axes == all_axes) return folding.template run<false>(launch, tables...);
+  folding.template run<true>(launch, tables...);
 }
 
 template <class Result, class Output>

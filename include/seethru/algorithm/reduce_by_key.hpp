@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/gpu/kernel/reduce_runs.hpp>
+#include <seethru/algorithm/kernels.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 
 namespace seethru {
@@ -19,28 +19,24 @@ void reduce_runs(const Backend& backend, const Keys& keys, const In& in, const O
                  const function<Equal>& equal, const KeysOut& keys_out, const Out& out, const Count& count) {
   constexpr const char* algorithm = "reduce_by_key";
   auto both = detail::make_node<zip_kind>(no_function{}, keys.source(), detail::strided_source(in));
-  call<Backend, decltype(both), In::rank> reducing(backend, algorithm, both, in.shape());
-  detail::check_functions<Backend, Operation, function<Equal>>(reducing.trace);
+  call<Backend, decltype(both), In::rank> folding(backend, algorithm, both, in.shape());
+  detail::check_functions<Backend, Operation, function<Equal>>(folding.trace);
   auto lookup = detail::input_table(keys);
   auto first_keys = detail::output_table(algorithm, keys_out, in.size());
   auto results = detail::output_table(algorithm, out, in.size());
   auto total = detail::count_output(algorithm, count);
 
   const auto launch = [&](const auto& program) {
-    auto key_stream = detail::stream_of<for_listing>(backend, reducing, detail::slot_at<0>(program.children));
+    auto key_loader = detail::loader_of<for_listing>(backend, folding, detail::slot_at<0>(program.children));
     auto reader =
-        detail::stream_of<for_reducing<Operation>>(backend, reducing, detail::slot_at<1>(program.children));
-    auto to = results.template sited<Backend>();
-    // A short list leaves room for long tiles, and is enough unless runs are only a few elements long.
-    auto moving_keys = detail::compaction_of<true, 1>(backend, lookup, first_keys);
-    auto counting = total.template sited<Backend>();
-    const run_reduction<Operation, decltype(reader), decltype(to), decltype(moving_keys), decltype(counting)>
-        work{op, reader, to, results.capacity(), moving_keys, counting};
-    detail::launch_in_order(backend, reducing,
-                            detail::pass_of(detail::marks_of_runs(backend, key_stream, lookup, equal), work),
-                            key_stream, reader);
+        detail::loader_of<for_reducing<Operation>>(backend, folding, detail::slot_at<1>(program.children));
+    detail::trace_in_order(folding);
+    detail::launch_reduce_runs(backend, detail::heads_of_runs(backend, key_loader, lookup, equal), op, reader,
+                               results.template sited<Backend>(), results.capacity(),
+                               detail::compaction_of<true>(backend, lookup, first_keys),
+                               total.template sited<Backend>());
   };
-  reducing.template run<true>(launch, lookup, first_keys, results, total);
+  folding.template run<true>(launch, lookup, first_keys, results, total);
 }
 
 template <class Backend, class Keys, class In, class KeysOut, class Out, class Count, class Reducer,

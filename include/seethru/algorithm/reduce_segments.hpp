@@ -2,29 +2,28 @@
 #pragma once
 
 #include <seethru/algorithm/in_order.hpp>
-#include <seethru/gpu/kernel/reduce_segments.hpp>
+#include <seethru/algorithm/kernels.hpp>
 
 namespace seethru::detail {
 
 template <class Backend, class View, class Offsets, class Out, class Operation>
 void reduce_segments(const Backend& backend, const View& in, const Offsets& bounds, const Out& out,
                      const Operation& op) {
-  call<Backend, decltype(detail::strided_source(in)), View::rank> reducing(
+  call<Backend, decltype(detail::strided_source(in)), View::rank> folding(
       backend, "reduce_into", detail::strided_source(in), in.shape());
-  detail::check_functions<Backend, Operation>(reducing.trace);
-  if (bounds.size() == 1) return reducing.trace.print("none", in.shape(), 0);
+  detail::check_functions<Backend, Operation>(folding.trace);
+  if (bounds.size() == 1) return folding.trace.print("none", in.shape(), 0);
   auto offsets = detail::input_table(bounds);
   auto results = detail::output_table("reduce_into", out);
 
   const auto launch = [&](const auto& program) {
-    auto reader = detail::stream_of<for_reducing<Operation>>(backend, reducing, program);
-    auto to = results.template sited<Backend>();
-    auto marks = detail::marks_of_segments(backend, offsets, in.size());
-    const segment_pass<decltype(marks), Operation, decltype(reader), decltype(to)> pass{
-        marks, op, reader, to, detail::result_of_nothing("reduce_into: a segment may be empty", op)};
-    detail::launch_in_order(backend, reducing, pass, reader);
+    auto reader = detail::loader_of<for_reducing<Operation>>(backend, folding, program);
+    const auto of_nothing = detail::result_of_nothing("reduce_into: a segment may be empty", op);
+    detail::trace_in_order(folding);
+    detail::launch_reduce_segments(backend, detail::heads_of_segments(backend, offsets, in.size()), op,
+                                   reader, results.template sited<Backend>(), of_nothing);
   };
-  reducing.template run<true>(launch, offsets, results);
+  folding.template run<true>(launch, offsets, results);
 }
 
 template <class Backend, class View, class Offsets, class Out, class Reducer>

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include <seethru/program/memory_map.hpp>
+#include <seethru/algorithm/memory_map.hpp>
 #include <seethru/program/program.hpp>
 #include <seethru/view/forms.hpp>
 
@@ -40,6 +40,7 @@ struct written_arrays {
 
   array<facts, Operands> of{};
   int next = 0;
+  bool scatters = false;
 
   template <use How, class Leaf>
   void on_leaf(const Leaf& source) {
@@ -48,7 +49,9 @@ struct written_arrays {
   }
 
   template <use How, class Table>
-  static void on_table(const Table& /*data*/) {}
+  void on_table(const Table& /*data*/) {
+    scatters = scatters || writes(How);
+  }
 
   template <class Origin>
   static index_t places_in([[maybe_unused]] const Origin& origin) {
@@ -62,17 +65,20 @@ struct written_arrays {
     }
   }
 
-  /// Whether `repeats(operand)` holds for an array that is surely written, or for all that may be.
+  /// Whether `repeats(operand)` holds for an array that is surely written, for all that may be, or for all of
+  /// a scatter's operands.
   template <class Test>
   bool any(const Test& repeats) const {
     int written = 0;
     int repeating = 0;
+    bool all_repeat = true;
     for (int i = 0; i < Operands; ++i) {
       if (of[i].is_surely_written && repeats(i)) return true;
+      all_repeat = all_repeat && repeats(i);
       written += of[i].is_written ? 1 : 0;
       repeating += of[i].is_written && repeats(i) ? 1 : 0;
     }
-    return written > 0 && repeating == written;
+    return (written > 0 && repeating == written) || (scatters && all_repeat);
   }
 };
 
@@ -84,7 +90,7 @@ SEETHRU_PLANNING void check_no_repeated_output(const char* algorithm, const View
   constexpr int operands = operand_count<source_type>;
   written_arrays<operands> arrays;
   detail::visit<use::write>(source, arrays);
-  layout<operands> work = detail::layout_of<operands>(out.shape());
+  layout_with<operands> work(out.shape());
   detail::place_leaves(work, source);
 
   const auto repeating_axis = [&] {

@@ -5,15 +5,18 @@
 #include <utility>
 
 #include <seethru/algorithm/in_order.hpp>
+#include <seethru/algorithm/kernels.hpp>
 #include <seethru/algorithm/misfits.hpp>
-#include <seethru/cpu/scan_columns.hpp>
-#include <seethru/gpu/kernel/scan.hpp>
-#include <seethru/gpu/kernel/scan_columns.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 
 namespace seethru {
 
 namespace detail {
+
+/// Whether groups that lie side by side may go to kernels of their own.
+template <class Operation>
+inline constexpr bool scans_columns = plain_bytes<typename Operation::partial> &&
+                                      sizeof(total_of<Operation>) <= 64 && alignof(total_of<Operation>) <= 16;
 
 /// One scan of a nonempty input. `action` assigns the input to the output.
 /// Under nvcc 12, a member's lambda draws a false warning if it captures a type that the class does not name,
@@ -31,7 +34,7 @@ struct scan_call {
   void over(const View& /*whole*/) const {
     auto scan = start<0>(action);
     scan.template run<true>(
-        [&](const auto& program) { launch(scan, no_marks{{scan.work.size()}}, program); });
+        [&](const auto& program) { launch(scan, no_heads{{scan.work.size()}}, program); });
   }
 
   template <class View>
@@ -39,12 +42,13 @@ struct scan_call {
     auto scan = start<2>(action);
     detail::number_groups(scan.work, groups.axes, false);
     scan.template run<true>([&](const auto& program) {
-      const reduction plan(scan.work, false, false);
+      auto within = scan.work;
+      const reduction plan(scan.work, within, false, false);
       if constexpr (Rank > 1 && scans_columns<Operation>) {
         if (detail::try_scan_columns(backend, program, op, form, plan, scan.trace)) return;
       }
-      scan.work = plan.whole();
-      launch(scan, row_marks{{scan.work.size()}, divisor<std::uint64_t>(plan.members.size())}, program);
+      scan.work.copy_from(plan.whole<decltype(scan)::operands>());
+      launch(scan, row_heads{{scan.work.size()}, divisor<std::uint64_t>(within.size())}, program);
     });
   }
 
@@ -54,7 +58,7 @@ struct scan_call {
     auto offsets = detail::input_table(groups.offsets);
     scan.template run<true>(
         [&](const auto& program) {
-          launch(scan, detail::marks_of_segments(backend, offsets, groups.elements.size()), program);
+          launch(scan, detail::heads_of_segments(backend, offsets, groups.elements.size()), program);
         },
         offsets);
   }
@@ -66,9 +70,9 @@ struct scan_call {
     auto lookup = detail::input_table(groups.keys);
     scan.template run<true>(
         [&](const auto& both) {
-          const auto keys = detail::stream_of<for_marking>(backend, scan, detail::slot_at<1>(both.children));
-          launch(scan, detail::marks_of_runs(backend, keys, lookup, groups.equal),
-                 detail::slot_at<0>(both.children), keys);
+          const auto keys = detail::loader_of<for_flagging>(backend, scan, detail::slot_at<1>(both.children));
+          launch(scan, detail::heads_of_runs(backend, keys, lookup, groups.equal),
+                 detail::slot_at<0>(both.children));
         },
         lookup);
   }
@@ -81,19 +85,18 @@ struct scan_call {
     return scan;
   }
 
-  template <class Call, class Marks, class Program, class... Keys>
-  void launch(Call& scan, const Marks& marks, const Program& program, const Keys&... keys) const {
-    auto reader = detail::stream_of<stream_style<0, 32, true>>(backend, scan, detail::input_of(program));
+  template <class Call, class Heads, class Program>
+  void launch(Call& scan, const Heads& heads, const Program& program) const {
+    auto reader = detail::loader_of(backend, scan, detail::input_of(program));
     auto writer = [&] {
-      if constexpr (decltype(reader)::held_bytes > 0) {
-        return detail::stream_of(backend, scan, detail::output_of(program));
+      if constexpr (decltype(reader)::holds_elements) {
+        return detail::loader_of(backend, scan, detail::output_of(program));
       } else {
-        return detail::stream_of(backend, scan, program);
+        return detail::loader_of(backend, scan, program);
       }
     }();
-    const scan_work<Marks::has_heads, Operation, Form, decltype(reader), decltype(writer)> work{
-        op, form, reader, writer};
-    detail::launch_in_order(backend, scan, detail::pass_of(marks, work), reader, writer, keys...);
+    detail::trace_in_order(scan);
+    detail::launch_scan(backend, heads, op, form, reader, writer);
   }
 };
 

@@ -32,20 +32,20 @@ void run_selection(const Backend& backend, const char* algorithm, const In& in, 
 
   const auto move_to = [&](auto to_kept, auto... to_rest) {
     const auto launch = [&](const auto& program) {
-      auto tests = detail::stream_of<std::conditional_t<By == selector::flags, for_marking, for_listing>>(
+      auto tests = detail::loader_of<std::conditional_t<By == selector::flags, for_flagging, for_listing>>(
           backend, selecting, program);
-      const auto work = detail::selection(total.template sited<Backend>(),
-                                          detail::compaction_of<true, list_bytes>(backend, data, to_kept),
-                                          detail::compaction_of<false, 0>(backend, data, to_rest)...);
-      if constexpr (By == selector::neighbours) {
-        detail::launch_in_order(backend, selecting,
-                                detail::pass_of(detail::marks_of_runs(backend, tests, data, test), work),
-                                tests);
-      } else {
-        const flag_marks<decltype(tests), function<Test, typename Backend::site>> marks{
-            {in.size()}, tests, {test.callable}};
-        detail::launch_in_order(backend, selecting, detail::pass_of(marks, work), tests);
-      }
+      const auto heads = [&] {
+        if constexpr (By == selector::neighbours) {
+          return detail::heads_of_runs(backend, tests, data, test);
+        } else {
+          return passing_heads<decltype(tests), function<Test, typename Backend::site>>{
+              {in.size()}, tests, {test.callable}};
+        }
+      }();
+      detail::trace_in_order(selecting);
+      detail::launch_select<list_bytes>(backend, heads, total.template sited<Backend>(),
+                                        detail::compaction_of<true>(backend, data, to_kept),
+                                        detail::compaction_of<false>(backend, data, to_rest)...);
     };
     selecting.template run<true>(launch, data, total, to_kept, to_rest...);
   };

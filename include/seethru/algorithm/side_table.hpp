@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seethru/algorithm/safeguards.hpp>
+#include <seethru/program/compile.hpp>
 #include <seethru/program/program.hpp>
 
 namespace seethru::detail {

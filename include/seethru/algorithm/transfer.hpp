@@ -12,6 +12,7 @@
 
 #include <seethru/algorithm/copy.hpp>
 #include <seethru/backend/buffer.hpp>
+#include <seethru/platform/bytes.hpp>
 
 namespace seethru {
 namespace detail {

@@ -15,31 +15,26 @@
 //
 //   limits(), blocks_at_once<Kernel>(shared_bytes), standing_workspace(bytes)
 //   launch(kernel, blocks, shared_bytes), which runs `kernel(block)` on every thread
-//   blocks_always_progress    a block that has started runs on while another spins; else ask
-//   blocks_progress()
+//   argument_bytes            the largest kernel that `launch` takes
+//   blocks_always_progress    a block that has started runs on while another spins; if that is not known at
+//                             compile time, `blocks_progress()` says
 //
-// A kernel has `resident_blocks`, the fewest that should fit on a processor, which bounds its registers.
-// A warp is a power of two of consecutive threads, at most 64. The kernel's `block` has:
-//
-//   thread(), size(), index(), warp_size(), barrier(), shared()
-//   shuffle(word, lane), ballot(vote), warp_barrier()    the whole warp must come here
-//   start_copy(shared, global), finish_copies()
-//   take_ticket(counter), acquire()               these order other memory
-//   set_shared(word, bits), add_shared(counter, amount), add_global(counter, amount)    atomic, and do not
-//   post(slot, word), peek(slot, word)            a zeroed slot takes one word; peek says if it has come
-//   pause()                                       between one peek and the next
+// A kernel has `resident_blocks`, the fewest that should fit on a processor, which bounds its registers. Its
+// `block` is a `thread_block` (gpu/thread/lanes.hpp).
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <type_traits>
 
 #include <seethru/backend/resource.hpp>
+#include <seethru/tuning/kernels.hpp>
+#include <seethru/tuning/plans.hpp>
 
 namespace seethru {
 
 namespace detail {
 
-inline constexpr int preferred_block_size = 256;
 /// AMD and SYCL count a launch's threads in 32 bits, so a larger grid goes in several launches.
 inline constexpr index_t blocks_per_launch = index_t{1} << 22;
 
@@ -49,44 +44,67 @@ struct gpu_limits {
   int narrowest_warp = 32;
   int shared_bytes = 0;
   int large_shared_bytes = 0;  ///< For a kernel that asks `blocks_at_once` first. Three such blocks may fit.
-  std::size_t argument_bytes = 4096;
+  const plan_tuning* tuning = &generic_plans;
 
   bool operator==(const gpu_limits&) const = default;
 };
 
-template <class Backend>
+/// `State` is the same under all compiler flags, so that files can pass executors to each other. Its
+/// `backend` is not, and the members are templates of that, so that each file's own flags decide what they
+/// do.
+template <class State>
 class executor_base {
  public:
-  using backend_type = Backend;
-  static constexpr const char* name = Backend::name;
+  using backend_type = typename State::backend;
+  using state_type = State;
+  static constexpr const char* name = backend_type::name;
 
   /// Whether there is a device to run on. Never throws.
-  static bool available() { return Backend::available(); }
-  auto device_name() const { return backend_.device_name(); }
-  /// Returns when every earlier call has finished, and throws if one faulted.
-  void wait() const { backend_.wait(); }
-  /// Waits, then hands the unused part of the memory pool back to the system.
-  void trim() const { backend_.trim(); }
+  template <class Backend = backend_type>
+  static bool available() {
+    return Backend::available();
+  }
+  template <class Backend = backend_type>
+  auto device_name() const {
+    return Backend(state_).device_name();
+  }
 
-  friend const Backend& backend_of(const executor_base& executor) { return executor.backend_; }
+  /// Returns when every earlier call has finished, and throws if one faulted.
+  template <class Backend = backend_type>
+  void wait() const {
+    Backend(state_).wait();
+  }
+
+  /// Waits, then hands the unused part of the memory pool back to the system.
+  template <class Backend = backend_type>
+  void trim() const {
+    Backend(state_).trim();
+  }
+
+  template <std::derived_from<executor_base> Executor, class Backend = backend_type>
+  friend Backend backend_of(const Executor& executor) {
+    return Backend(static_cast<const executor_base&>(executor).state_);
+  }
 
  protected:
   executor_base() = default;
-  explicit executor_base(const Backend& backend) : backend_(backend) {}
+  explicit executor_base(const State& state) : state_(state) {}
+
+  const State& state() const { return state_; }
 
   template <class Executor>
   static Executor drawing_on(Executor copy, resource_ref resource) {
-    static_cast<executor_base&>(copy).backend_.resource = resource;
+    static_cast<executor_base&>(copy).state_.resource = resource;
     return copy;
   }
 
  private:
-  Backend backend_;
+  State state_;
 };
 
 }  // namespace detail
 
 template <class T>
-concept executor = std::is_base_of_v<detail::executor_base<typename T::backend_type>, T>;
+concept executor = std::is_base_of_v<detail::executor_base<typename T::state_type>, T>;
 
 }  // namespace seethru

@@ -32,7 +32,10 @@ class resource_ref {
   explicit operator bool() const { return resource_ != nullptr; }
 
   /// Null if the resource returns null. Whatever it throws becomes an `error`.
-  owned_memory allocate(std::size_t bytes) const { return allocate_(resource_, bytes); }
+  owned_memory allocate(std::size_t bytes) const {
+    // The standard library's pools align only sizes that are multiples of the alignment.
+    return allocate_(resource_, bytes + (-bytes % allocation_alignment));
+  }
 
  private:
   template <class Resource>

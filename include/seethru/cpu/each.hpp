@@ -1,14 +1,8 @@
 // Runs a program once at every position, on the CPU.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
-
 #include <seethru/backend/cpu/executor.hpp>
 #include <seethru/cpu/panels.hpp>
-#include <seethru/platform/half.hpp>
 #include <seethru/program/actions.hpp>
 
 namespace seethru::detail {
@@ -37,7 +31,7 @@ void run_row(const Program& __restrict program, const Row row, const int length)
   if constexpr (bytes_copied<Program> > 0) {
     // The C library can write lines of the cache without reading them first.
     const std::size_t bytes = static_cast<std::size_t>(length) * bytes_copied<Program>;
-    if (bytes >= 512) {
+    if (bytes >= cpu_tuning::memmove_bytes) {
       std::memmove(row.start[0], row.start[1], bytes);
       return;
     }
@@ -52,15 +46,22 @@ void run_row(const Program& __restrict program, const Row row, const int length)
   }
 }
 
-template <int MostAxes, class Program, int Operands>
-void run_each(const cpu_backend& cpu, const Program& program, layout<Operands>& work, call_trace& trace) {
+template <int MostAxes, class Program>
+void launch_each(const cpu_backend& cpu, const Program& program, layout& work, call_trace& trace) {
+  constexpr int operands = operands_t<Program>::size;
   if constexpr (MostAxes > 1) detail::arrange_for_panels(work);
-  const cpu_panels<Program, Operands, MostAxes> panels(work, work, false);
+  const cpu_panels<Program, operands, MostAxes> panels(work, false);
   panels.print(trace, work);
-  const offsets<Operands> origin = detail::first_offsets(work);
+  const offsets<operands> origin = first_offsets<operands>(work);
   cpu.run_tasks(panels.tasks(), [&](index_t task) {
     panels.cover(origin, task, [&](const auto& row, int length) { detail::run_row(program, row, length); });
   });
+}
+
+/// Calls `step(i)` for each `i` below `count`. It checks nothing.
+template <class Step>
+void for_each_index(const cpu_backend& cpu, index_t count, const Step& step) {
+  cpu.run_batches(count, cpu_tuning::task, step);
 }
 
 }  // namespace seethru::detail

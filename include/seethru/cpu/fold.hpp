@@ -1,8 +1,6 @@
 // Folds a row on the CPU, in the way that suits its length, its program and the reducer.
 #pragma once
 
-#include <type_traits>
-
 #include <seethru/cpu/lanes.hpp>
 #include <seethru/reducer/extremes.hpp>
 #include <seethru/reducer/totals.hpp>
@@ -18,9 +16,9 @@ index_t first_place_of(const T wanted, int count, const Element& element) {
     return static_cast<int>(value == wanted) | static_cast<int>(detail::is_nan(value));
   };
   index_t first = 0;
-  for (; first + cpu_run <= count; first += cpu_run) {
+  for (; first + cpu_tuning::fold_length <= count; first += cpu_tuning::fold_length) {
     int found = 0;
-    for (int k = 0; k < cpu_run; ++k) found |= is_wanted(first + k);
+    for (int k = 0; k < cpu_tuning::fold_length; ++k) found |= is_wanted(first + k);
     if (found != 0) break;
   }
   while (first + 1 < count && is_wanted(first) == 0) ++first;
@@ -52,44 +50,44 @@ typename Operation::partial find_extreme(const Operation& op, int count, const E
   } else {
     // A compiler may round a function differently in each loop, so the search must not compute them again.
     compared kept[cpu_block];
-    if (length < cpu_run) __builtin_unreachable();  // else g++ warns that `kept` may be unset
+    if (length < cpu_tuning::fold_length) __builtin_unreachable();  // else g++ warns that `kept` may be unset
     for (int k = 0; k < length; ++k) kept[k] = static_cast<compared>(block(k));
     const auto values = [&](index_t k) -> const compared& { return kept[k]; };
     return found(detail::fold_block(extreme, length, values, keys), values);
   }
 }
 
-/// The partial of `cpu_run` to `cpu_chunk` elements. Those that are read twice are still in cache.
+/// The partial of one accumulator's worth of elements up to a task's. Those read twice are still in cache.
 template <class Operation, class Element>
 typename Operation::partial fold_many(const Operation& op, int count, const Element& element, row_keys keys) {
-  if constexpr (requires { typename Operation::inner; }) {
+  if constexpr (mapping<Operation>) {
     const auto mapped = [&](index_t k) { return op.mapped(element(k)); };
     return detail::fold_many(static_cast<const typename Operation::inner&>(op), count, mapped, keys);
-  } else if constexpr (requires { requires std::is_arithmetic_v<typename Operation::compared>; }) {
+  } else if constexpr (searching<Operation>) {
     return detail::find_extreme(op, count, element, keys);
   } else {
-    constexpr bool is_joint = requires { op.parts; };
     total_of<Operation> total;
-    detail::for_blocks(count, suits_lanes<Operation> || is_joint ? cpu_block : 4 * cpu_run,
-                       [&](int first, int length) {
-                         const auto rest = detail::elements_from(element, first);
-                         if constexpr (is_joint) {
-                           detail::append(op, total, op.from_each([&](const auto& part) {
-                             return detail::fold_many(part, length, rest, keys.from(first));
-                           }));
-                         } else {
-                           detail::append(op, total, detail::fold_block(op, length, rest, keys.from(first)));
-                         }
-                       });
+    constexpr int longest =
+        suits_lanes<Operation> || joint<Operation> ? cpu_block : 4 * cpu_tuning::fold_length;
+    detail::for_blocks(count, longest, [&](int first, int length) {
+      const auto rest = detail::elements_from(element, first);
+      if constexpr (joint<Operation>) {
+        detail::append(op, total, op.from_each([&](const auto& part) {
+          return detail::fold_many(part, length, rest, keys.from(first));
+        }));
+      } else {
+        detail::append(op, total, detail::fold_block(op, length, rest, keys.from(first)));
+      }
+    });
     return *total;
   }
 }
 
 /// Sums of floats from memory: each addition takes several cycles, and there is no function to vectorise.
 template <class Operation, class Program>
-concept suits_few_lanes = std::is_floating_point_v<typename Operation::run> && Operation::adds && !requires {
-  typename Operation::inner;
-} && std::is_same_v<read_t<Program>, const typename Operation::run&>;
+concept suits_few_lanes =
+    std::is_floating_point_v<typename Operation::accumulator> && Operation::adds && !mapping<Operation> &&
+    std::is_same_v<read_t<Program>, const typename Operation::accumulator&>;
 
 template <class Program>
 inline constexpr bool is_gather = false;
@@ -104,8 +102,9 @@ SEETHRU_NO_INLINE typename Operation::partial fold_long_row(const Operation& op,
   const auto element = [&](index_t k) -> read_t<Program> { return detail::read(program, row.at(first + k)); };
   if constexpr (is_gather<Program> && !has_fast_gathers && suits_few_lanes<Operation, Program>) {
     cascade<Operation, 2> total;
-    detail::for_blocks(count, cpu_run * few_lanes, [&](int begin, int length) {
-      total.add(op, detail::fold_in_lanes<few_lanes>(op, length, detail::elements_from(element, begin)));
+    detail::for_blocks(count, cpu_tuning::fold_length * cpu_tuning::few_lanes, [&](int begin, int length) {
+      total.add(op, detail::fold_in_lanes<cpu_tuning::few_lanes>(op, length,
+                                                                 detail::elements_from(element, begin)));
     });
     return *total.total(op);
   } else {
@@ -118,11 +117,12 @@ template <class Operation, class Program, class Row>
 inline typename Operation::partial fold_row(const Operation& op, const Program& program, const Row& row,
                                             index_t first, int count, row_keys keys) {
   const auto element = [&](index_t k) -> read_t<Program> { return detail::read(program, row.at(first + k)); };
-  if (count < 2 * few_lanes) return detail::fold_few(op, count, element, keys);
+  if (count < 2 * cpu_tuning::few_lanes) return detail::fold_few(op, count, element, keys);
   if constexpr (suits_few_lanes<Operation, Program>) {
-    if (count < 4 * cpu_run) return detail::fold_in_lanes<few_lanes>(op, count, element);
+    if (count < 4 * cpu_tuning::fold_length)
+      return detail::fold_in_lanes<cpu_tuning::few_lanes>(op, count, element);
   }
-  if (count < cpu_run) return detail::fold_few(op, count, element, keys);
+  if (count < cpu_tuning::fold_length) return detail::fold_few(op, count, element, keys);
   return detail::fold_long_row(op, program, row, first, count, keys);
 }
 

@@ -1,12 +1,8 @@
 // Counts elements by bin on the CPU. Each thread has counters of its own.
 #pragma once
 
-#include <cstdint>
-
-#include <seethru/backend/cpu/executor.hpp>
 #include <seethru/backend/scratch.hpp>
 #include <seethru/cpu/row_loader.hpp>
-#include <seethru/program/even_bins.hpp>
 
 namespace seethru::detail {
 
@@ -20,19 +16,19 @@ class cpu_counters {
   std::uint64_t* data() { return many_.data() == nullptr ? few_ : many_.data(); }
 
  private:
-  static constexpr index_t few = 2048;
+  static constexpr index_t few = cpu_tuning::stack_counters;
   std::uint64_t few_[few];
   scratch_array<std::uint64_t> many_;
 };
 
 /// Calls `add(bin, amount)`; the bin may be -1. Neighbours take turns at `Copies` tables, so that equal ones
 /// need not wait for each other.
-template <int Copies, class Stream, class Bins, class Add>
-void count_bytes(const Stream& stream, const stretch& part, const Bins& bin_of, const Add& add) {
+template <int Copies, class Loader, class Bins, class Add>
+void count_bytes(const Loader& loader, const tile_range& range, const Bins& bin_of, const Add& add) {
   unsigned tables[Copies][256 + (Copies > 1 ? 16 : 0)] = {};
-  stream.cover_rows(part, [&](const auto row, int /*first*/, const int length) {
+  loader.for_rows(range, [&](const auto row, int /*first*/, const int length) {
     const auto byte = [&](index_t k) {
-      return static_cast<std::uint8_t>(detail::read(stream.program, row.at(k)));
+      return static_cast<std::uint8_t>(detail::read(loader.program, row.at(k)));
     };
     index_t k = 0;
     for (; k + 4 <= length; k += 4) {
@@ -43,43 +39,42 @@ void count_bytes(const Stream& stream, const stretch& part, const Bins& bin_of, 
   for (int value = 0; value < 256; ++value) {
     unsigned total = 0;
     for (const auto& table : tables) total += table[value];
-    add(bin_of(static_cast<typename Stream::value>(value)), total);
+    add(bin_of(static_cast<typename Loader::value>(value)), total);
   }
 }
 
-template <class Stream, class Bins, class Add>
-void count_positions(const Stream& stream, index_t begin, index_t end, const Bins bin_of, const Add& add) {
+template <class Loader, class Bins, class Add>
+void count_positions(const Loader& loader, index_t begin, index_t end, const Bins bin_of, const Add& add) {
   constexpr index_t longest = 1 << 30;
   for (; begin < end; begin += longest) {
-    const stretch part{begin, 0, static_cast<int>(smaller(longest, end - begin))};
-    if constexpr (is_counted_by_value<typename Stream::value>) {
-      part.end < 4096 ? detail::count_bytes<1>(stream, part, bin_of, add)
-                      : detail::count_bytes<4>(stream, part, bin_of, add);
+    const tile_range range{begin, 0, static_cast<int>(smaller(longest, end - begin))};
+    if constexpr (is_counted_by_value<typename Loader::value>) {
+      range.end < cpu_tuning::long_count ? detail::count_bytes<1>(loader, range, bin_of, add)
+                                         : detail::count_bytes<4>(loader, range, bin_of, add);
     } else {
-      stream.cover_rows(part, [&](const auto row, int /*first*/, const int length) {
-        for (int k = 0; k < length; ++k) add(bin_of(detail::read(stream.program, row.at(k))), 1);
+      loader.for_rows(range, [&](const auto row, int /*first*/, const int length) {
+        for (int k = 0; k < length; ++k) add(bin_of(detail::read(loader.program, row.at(k))), 1);
       });
     }
   }
 }
 
 /// Calls `store(counts)`.
-template <class Stream, class Bins, class Store>
-void run_histogram(const cpu_backend& cpu, const Stream& stream, index_t size, const Bins& bin_of,
-                   index_t bins, const Store& store) {
+void launch_histogram(const cpu_backend& cpu, const auto& loader, index_t size, const auto& bin_of,
+                      index_t bins, const auto& store) {
   // A thread must have enough elements to repay its counters.
   const index_t threads =
-      size <= cpu_chunk ? 1 : clamped(size / larger(2 * bins, cpu_chunk), 1, cpu.threads());
+      size <= cpu_tuning::task ? 1 : clamped(size / larger(2 * bins, cpu_tuning::task), 1, cpu.threads());
   const index_t pitch = bins + 16;  // keeps threads off each other's lines, and leaves a place for bin -1
   cpu_counters counters(cpu, threads * pitch);
   std::uint64_t* const counts = counters.data() + 1;
   cpu.run_tasks(threads, [&](index_t thread) {
     const index_t share = threads == 1 ? size : ceil_div(size, threads);
     detail::count_positions(
-        stream, thread * share, smaller(size, (thread + 1) * share), bin_of,
+        loader, thread * share, smaller(size, (thread + 1) * share), bin_of,
         [own = counts + (thread * pitch)](index_t bin, unsigned amount) { own[bin] += amount; });
   });
-  cpu.run_batches(threads > 1 ? bins : 0, cpu_chunk, [&](index_t bin) {
+  cpu.run_batches(threads > 1 ? bins : 0, cpu_tuning::task, [&](index_t bin) {
     for (index_t thread = 1; thread < threads; ++thread) counts[bin] += counts[(thread * pitch) + bin];
   });
   store(counts);

@@ -1,11 +1,7 @@
 // Copies a panel of elements between any strides, knowing only their size.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
-#include <seethru/gpu/thread/words.hpp>
+#include <seethru/platform/bytes.hpp>
 #include <seethru/platform/cpu_vectors.hpp>
 #include <seethru/view/shape.hpp>
 
@@ -58,8 +54,7 @@ class element_mover {
     copy_steps(to, to_step, from, from_step, count);
   }
 
-  template <class ToStep, class FromStep>
-  static void copy_steps(char* __restrict to, ToStep to_step, const char* __restrict from, FromStep from_step,
+  static void copy_steps(char* __restrict to, auto to_step, const char* __restrict from, auto from_step,
                          index_t count) {
     for (index_t k = 0; k < count; ++k)
       detail::copy_bytes(to + (k * to_step * Size), from + (k * from_step * Size), Size);
@@ -74,7 +69,7 @@ class element_mover {
     for (int next_column = 0; next_column < columns; next_column += side) {
       const index_t column = smaller(next_column, columns - side);
       const char* source = at(from, 0, column);
-      // Runs are too short for the processor to foresee.
+      // Rows are too short for the processor to foresee.
       for (index_t later = column + ahead; later < smaller(column + ahead + side, columns); ++later) {
         for (int byte = 0; byte < (rows * Size) + 63; byte += 64) prefetch_far(at(from, 0, later) + byte);
       }

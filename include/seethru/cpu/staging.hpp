@@ -2,19 +2,13 @@
 // all strides. Arrays with other strides pass through a buffer that stays in cache.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/cpu/move.hpp>
 #include <seethru/platform/trace.hpp>
+#include <seethru/program/describe.hpp>
 #include <seethru/program/operand_traits.hpp>
-#include <seethru/program/walk.hpp>
+#include <seethru/tuning/cpu.hpp>
 
 namespace seethru::detail {
-
-/// Elements in one task. It is fixed, so that no result depends on the thread count.
-inline constexpr index_t cpu_chunk = index_t{1} << 15;
 
 template <class Operand>
 inline constexpr bool may_be_buffered =
@@ -72,15 +66,15 @@ class cpu_staging;
 
 template <class... Operands, int Count>
 class cpu_staging<leaf_list<Operands...>, Count> {
-  static constexpr int buffer_bytes = 64 << 10;
-  static constexpr int rows_ahead = 4;
+  static constexpr int buffer_bytes = cpu_tuning::buffer_bytes;
+  static constexpr int rows_ahead = cpu_tuning::rows_ahead;
   template <class Operand>
   static constexpr bool stays_in_place =
       is_memory<typename Operand::origin_type> && !may_be_buffered<Operand>;
 
  public:
   /// Steps are `along` a row and `down` to the next.
-  cpu_staging(const layout<Count>& work, const offsets<Count>& along, const offsets<Count>& down)
+  cpu_staging(const layout& work, const offsets<Count>& along, const offsets<Count>& down)
       : along_(along), down_(down), address_{static_cast<char*>(work.operands[Operands::index].address)...} {}
 
   bool has_buffers() const { return (is_buffered<Operands>() || ...); }
@@ -88,14 +82,13 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   /// The most elements in a panel.
   index_t capacity() const {
     const int bytes = ((is_buffered<Operands>() ? size_of<Operands> : 0) + ...);
-    index_t elements = cpu_chunk;
+    index_t elements = cpu_tuning::task;
     while (elements * bytes > buffer_bytes && elements > 1) elements /= 2;
     return elements;
   }
 
   /// Calls `visit(row, its number)` for each row of a panel.
-  template <class Visit>
-  void cover(const offsets<Count>& first, int rows, int columns, const Visit& visit) const {
+  void cover(const offsets<Count>& first, int rows, int columns, const auto& visit) const {
     with_panel(first, rows, columns, [&](const auto& panel) {
       for (int number = 0; number < rows; ++number) {
         if (number + rows_ahead < rows) (prefetch<Operands>(panel, number + rows_ahead), ...);
@@ -104,8 +97,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
     });
   }
 
-  template <class Visit>
-  void with_panel(const offsets<Count>& first, int rows, int columns, const Visit& visit) const {
+  void with_panel(const offsets<Count>& first, int rows, int columns, const auto& visit) const {
     if constexpr ((stays_in_place<Operands> || ...)) {
       if (((stays_in_place<Operands> && along_.of[Operands::index] != 1) || ...))
         return cover_as<false>(first, rows, columns, visit);
@@ -114,14 +106,12 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   }
 
   /// Asks for what follows a row, so that memory need not stand idle while the row is worked on.
-  template <class Row>
-  void prefetch_after(const Row& row, int length) const {
-    (ask_for<Operands>(row, 2048, length), ...);
+  void prefetch_after(const auto& row, int length) const {
+    (ask_for<Operands>(row, cpu_tuning::prefetch_bytes, length), ...);
   }
 
   /// Asks for `length` elements of the next row, from `first` on.
-  template <class Row>
-  void prefetch_below(const Row& row, int first, int length) const {
+  void prefetch_below(const auto& row, int first, int length) const {
     (ask_for<Operands>(row, (down_.of[Operands::index] + first) * size_of<Operands>, length), ...);
   }
 
@@ -159,34 +149,28 @@ class cpu_staging<leaf_list<Operands...>, Count> {
     alignas(64) char buffer[(buffer_bytes * 5 / 4) + (64 * sizeof...(Operands))];
     char* unused = buffer;
     const panel_place places[] = {bring<Operands>(first, rows, columns, unused)...};
-    visit(cpu_panel<Count, Neighbours>{{first, along_, {places[Operands::index].first...}},
-                                       down_,
-                                       {(places[Operands::index].down * size_of<Operands>)...},
-                                       rows,
-                                       columns});
+    const cpu_row<Count, Neighbours> top{first, along_, {places[Operands::index].first...}};
+    visit(cpu_panel<Count, Neighbours>{
+        top, down_, {(places[Operands::index].down * size_of<Operands>)...}, rows, columns});
     (take_back<Operands>(first, rows, columns, places[Operands::index]), ...);
   }
 
   /// `length` elements, from `distance` bytes past a row's start.
   template <class Operand, class Row>
-  void ask_for([[maybe_unused]] const Row& row, [[maybe_unused]] index_t distance,
-               [[maybe_unused]] int length) const {
-    if constexpr (may_be_buffered<Operand>) {
-      if (along_.of[Operand::index] != 1) return;
-      for (int byte = 0; byte < length * size_of<Operand>; byte += 64)
-        prefetch_far(row.start[Operand::index] + distance + byte);
-    }
+  void ask_for(const Row& row, index_t distance, int length) const {
+    const int bytes =
+        may_be_buffered<Operand> && along_.of[Operand::index] == 1 ? length * size_of<Operand> : 0;
+    for (int byte = 0; byte < bytes; byte += 64) prefetch_far(row.start[Operand::index] + distance + byte);
   }
 
   /// The processor does not foresee short rows that lie far apart.
   template <class Operand, class Panel>
-  static void prefetch([[maybe_unused]] const Panel& panel, [[maybe_unused]] int number) {
-    if constexpr (may_be_buffered<Operand>) {
-      const int bytes = panel.columns * size_of<Operand>;
-      if (magnitude(panel.pitch[Operand::index]) < 2048 || bytes > 1024) return;
-      const char* const start = panel.row(number).start[Operand::index];
-      for (int byte = 0; byte < bytes; byte += 64) __builtin_prefetch(start + byte);
-    }
+  static void prefetch(const Panel& panel, int number) {
+    constexpr int far = cpu_tuning::prefetch_bytes;
+    const int bytes = may_be_buffered<Operand> ? panel.columns * size_of<Operand> : 0;
+    if (magnitude(panel.pitch[Operand::index]) < far || 2 * bytes > far) return;
+    const char* const start = panel.row(number).start[Operand::index];
+    for (int byte = 0; byte < bytes; byte += 64) __builtin_prefetch(start + byte);
   }
 
   /// Where the loop finds an operand's panel.

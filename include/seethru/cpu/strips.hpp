@@ -1,9 +1,6 @@
 // For groups that lie side by side, as columns do, or whose rows are too short for lanes of their own: a
-// strip of them goes down its members together, with a group in each lane.
+// strip of them goes down the reduced axes together, with a group in each lane.
 #pragma once
-
-#include <cstdint>
-#include <new>
 
 #include <seethru/cpu/fold.hpp>
 #include <seethru/cpu/panels.hpp>
@@ -27,11 +24,10 @@ template <class Operation>
 inline constexpr bool suits_strips =
     plain_bytes<typename Operation::partial> && sizeof(typename Operation::partial) <= 64;
 
-template <int Operands>
-bool wants_strips(const reduction<Operands>& plan) {
+inline bool wants_strips(const reduction& plan) {
   const bool has_short_rows =
-      plan.members.rank > 1 && plan.members.extent[plan.members.rank - 1] < shortest_cpu_row;
-  return plan.groups.rank > 0 && plan.groups.extent[plan.groups.rank - 1] >= shortest_cpu_row &&
+      plan.reduced.rank > 1 && plan.reduced.extent[plan.reduced.rank - 1] < cpu_tuning::shortest_row;
+  return plan.groups.rank > 0 && plan.groups.extent[plan.groups.rank - 1] >= cpu_tuning::shortest_row &&
          (plan.groups_are_neighbours() || has_short_rows);
 }
 
@@ -39,19 +35,20 @@ template <class Program, int Operands>
 class cpu_strips {
  public:
   /// No result depends on the width, so it may suit the number of `threads`.
-  SEETHRU_PLANNING cpu_strips(const reduction<Operands>& plan, index_t widest, int threads)
-      : across_(detail::steps_along(plan.groups, plan.groups.rank - 1)),
-        down_(detail::steps_along(plan.members, plan.members.rank - 1)),
+  SEETHRU_PLANNING cpu_strips(const reduction& plan, index_t widest, index_t threads)
+      : across_(steps_along<Operands>(plan.groups, plan.groups.rank - 1)),
+        down_(steps_along<Operands>(plan.reduced, plan.reduced.rank - 1)),
         staging_(plan.groups, across_, down_),
-        origin_(detail::first_offsets(plan.groups)),
-        planes_(plan.groups, plan.groups.rank - 1, false),
-        stacks_(plan.members, plan.members.rank - 1, false),
+        origin_(first_offsets<Operands>(plan.groups)),
+        planes_(walk_of<Operands, max_rank - 1>(plan.groups, plan.groups.rank - 1)),
+        stacks_(walk_of<Operands, max_rank - 1>(plan.reduced, plan.reduced.rank - 1)),
         columns_(plan.groups.extent[plan.groups.rank - 1]),
-        height_(plan.members.extent[plan.members.rank - 1]) {
-    const index_t share = ceil_div(plan.groups.size(), threads * shortest_cpu_row) * shortest_cpu_row;
+        height_(plan.reduced.extent[plan.reduced.rank - 1]) {
+    const index_t share =
+        ceil_div(plan.groups.size(), threads * cpu_tuning::shortest_row) * cpu_tuning::shortest_row;
     const index_t room = staging_.has_buffers() ? larger(staging_.capacity() / 32, 1) : widest;
     width_ = smaller(smaller(share, columns_), smaller(widest, room));
-    rows_ = staging_.has_buffers() ? staging_.capacity() / width_ : cpu_chunk;
+    rows_ = staging_.has_buffers() ? staging_.capacity() / width_ : cpu_tuning::task;
     in_a_plane_ = ceil_div(columns_, width_);
     count_ = plan.groups.size() / columns_ * in_a_plane_;
   }
@@ -71,35 +68,33 @@ class cpu_strips {
             static_cast<int>(smaller(width_, columns_ - column))};
   }
 
-  /// Where the run of members from `first` ends. In one, positions are evenly spaced.
-  index_t run_end(index_t first, index_t end) const {
-    return smaller(smaller(end, first + cpu_run), first - (first % height_) + height_);
+  /// Where the rows from `first` that share an accumulator end. Their positions are evenly spaced.
+  index_t fold_end(index_t first, index_t end) const {
+    return smaller(smaller(end, first + cpu_tuning::fold_length), first - (first % height_) + height_);
   }
 
   /// Of a strip's first group.
-  offsets<Operands> member(const strip& groups, index_t number) const {
+  offsets<Operands> row_start(const strip& groups, index_t number) const {
     return stacks_.after(groups.origin, static_cast<std::uint64_t>(number / height_))
         .after(down_, number % height_);
   }
 
-  /// Calls `visit(row, its number in the run)` for a run of members.
-  template <class Visit>
-  void cover(const strip& groups, index_t first, index_t end, const Visit& visit) const {
+  /// Calls `visit(row, its number among them)` for such rows.
+  void cover(const strip& groups, index_t first, index_t end, const auto& visit) const {
     for (index_t done = 0; first + done < end; done += rows_) {
-      staging_.cover(member(groups, first + done), static_cast<int>(smaller(rows_, end - first - done)),
-                     groups.width,
+      const auto rows = static_cast<int>(smaller(rows_, end - first - done));
+      staging_.cover(row_start(groups, first + done), rows, groups.width,
                      [&](const auto& row, int number) { visit(row, static_cast<int>(done) + number); });
     }
   }
 
   /// The processor foresees a lone strip's rows by itself.
-  template <class Row>
-  void prefetch_below(const Row& row, int first, int length) const {
+  void prefetch_below(const auto& row, int first, int length) const {
     if (count_ > 1) staging_.prefetch_below(row, first, length);
   }
 
-  void print(call_trace& trace, const reduction<Operands>& plan) const {
-    if (tracing()) trace.print("columns", plan.whole().extents(), staging_.explain(trace));
+  void print(call_trace& trace, const reduction& plan) const {
+    if (tracing()) trace.print("columns", plan.whole<Operands>().extents(), staging_.explain(trace));
   }
 
  private:

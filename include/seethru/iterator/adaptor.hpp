@@ -1,10 +1,6 @@
 // The base of iterators that can give back the one that they were made from.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <iterator>
-
 #include <seethru/iterator/facade.hpp>
 
 namespace seethru::detail {

@@ -1,9 +1,6 @@
 // Element i is key_value_pair{first + i, it[i]}.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-
 #include <seethru/iterator/facade.hpp>
 #include <seethru/source/kinds.hpp>
 

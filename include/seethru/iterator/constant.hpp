@@ -1,8 +1,6 @@
 // Element i is one value.
 #pragma once
 
-#include <cstddef>
-
 #include <seethru/iterator/facade.hpp>
 
 namespace seethru {

@@ -1,10 +1,6 @@
 // Element i is start + i * step, computed afresh, so that floating-point errors do not build up.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <type_traits>
-
 #include <seethru/iterator/facade.hpp>
 
 namespace seethru {

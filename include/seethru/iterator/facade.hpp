@@ -1,12 +1,6 @@
 // Every iterator's operators, once.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <iterator>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/iterator/unwrap.hpp>
 #include <seethru/meta/tuple.hpp>
 #include <seethru/source/convert.hpp>
@@ -53,6 +47,9 @@ SEETHRU_INLINE constexpr typename moved<Reference>::type move_parts(Reference pa
 /// The value type of an iterator that can only be written. CUB and rocPRIM want `void`, which oneDPL cannot
 /// take.
 using no_value = std::conditional_t<SEETHRU_HAS_SYCL != 0, discarded, void>;
+
+template <class It>
+inline constexpr bool steps_back = false;
 
 /// A flat source and a position in it. Moving changes only the position, however many leaves there are.
 template <class Derived, class Source, class Difference = std::ptrdiff_t>
@@ -101,10 +98,10 @@ class iterator_facade {  // NOLINT(bugprone-crtp-constructor-accessibility)
   friend SEETHRU_INLINE constexpr Difference operator-(const Derived& a, const Derived& b) { return static_cast<Difference>(a.past(b)); }
   friend SEETHRU_INLINE constexpr bool operator==(const Derived& a, const Derived& b) { return a.past(b) == 0; }
   friend SEETHRU_INLINE constexpr bool operator!=(const Derived& a, const Derived& b) { return a.past(b) != 0; }
-  friend SEETHRU_INLINE constexpr bool operator<(const Derived& a, const Derived& b) { return a.past(b) < 0; }
-  friend SEETHRU_INLINE constexpr bool operator>(const Derived& a, const Derived& b) { return a.past(b) > 0; }
-  friend SEETHRU_INLINE constexpr bool operator<=(const Derived& a, const Derived& b) { return a.past(b) <= 0; }
-  friend SEETHRU_INLINE constexpr bool operator>=(const Derived& a, const Derived& b) { return a.past(b) >= 0; }
+  friend SEETHRU_INLINE constexpr bool operator<(const Derived& a, const Derived& b) { return a.past(b, true) < 0; }
+  friend SEETHRU_INLINE constexpr bool operator>(const Derived& a, const Derived& b) { return a.past(b, true) > 0; }
+  friend SEETHRU_INLINE constexpr bool operator<=(const Derived& a, const Derived& b) { return a.past(b, true) <= 0; }
+  friend SEETHRU_INLINE constexpr bool operator>=(const Derived& a, const Derived& b) { return a.past(b, true) >= 0; }
   // clang-format on
 
   template <std::same_as<Derived> It>
@@ -115,7 +112,7 @@ class iterator_facade {  // NOLINT(bugprone-crtp-constructor-accessibility)
 
   template <std::same_as<Derived> It>
     requires is_tuple<reference> && writable_with<reference, value_type>
-  friend SEETHRU_INLINE constexpr void iter_swap(const It& a, const It& b) {
+  friend SEETHRU_INLINE constexpr void iter_swap(const It& a, const It& b) {  // NOLINT(*-noexcept-swap)
     detail::swap_referents(*a, *b);
   }
 
@@ -146,10 +143,13 @@ class iterator_facade {  // NOLINT(bugprone-crtp-constructor-accessibility)
     position_ += n;
     return static_cast<Derived&>(*this);
   }
-  SEETHRU_INLINE constexpr index_t past(const iterator_facade& other) const {
+  SEETHRU_INLINE constexpr index_t past(const iterator_facade& other, bool orders = false) const {
     const distance apart = source_.distance_from(other.source_);
-    // Stepping back from such an end leads to elements that the other never reaches.
-    if (apart.ends_short && (apart.steps > 0 ? position_ : other.position_) != 0)
+    // Stepping back from such an end leads to elements that the other never reaches. Loops that meet in the
+    // middle do
+    // that, and compare by order.
+    if (apart.ends_short && (orders || steps_back<Derived>) &&
+        (apart.steps > 0 ? position_ : other.position_) != 0)
       detail::stop(
           "an end that lies part of a stride from the start was moved; use start + count as the end");
     return apart.steps + (position_ - other.position_);

@@ -1,8 +1,6 @@
 // Element i is data[indices[i]].
 #pragma once
 
-#include <type_traits>
-
 #include <seethru/iterator/adaptor.hpp>
 #include <seethru/source/kinds.hpp>
 

@@ -1,9 +1,6 @@
 // Element i is data[i] where a test passes and value_type{} elsewhere; a write is stored or dropped likewise.
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
 #include <seethru/iterator/facade.hpp>
 #include <seethru/source/kinds.hpp>
 

@@ -1,11 +1,15 @@
 // Element i is it[-1 - i].
 #pragma once
 
-#include <type_traits>
-
 #include <seethru/iterator/adaptor.hpp>
 
 namespace seethru {
+
+template <random_access It>
+class reverse_iterator;
+
+template <class It>
+inline constexpr bool detail::steps_back<reverse_iterator<It>> = true;
 
 template <random_access It>
 class reverse_iterator

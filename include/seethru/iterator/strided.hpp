@@ -1,8 +1,6 @@
 // Element i is it[i * stride].
 #pragma once
 
-#include <type_traits>
-
 #include <seethru/iterator/adaptor.hpp>
 
 namespace seethru {

@@ -1,9 +1,6 @@
 // Writing x to element i calls f(i, x).
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
 #include <seethru/iterator/facade.hpp>
 #include <seethru/source/kinds.hpp>
 

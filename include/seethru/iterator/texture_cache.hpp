@@ -1,10 +1,6 @@
 // Element i is ptr[first + i], read through the texture cache.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
 #include <seethru/iterator/facade.hpp>
 
 namespace seethru {

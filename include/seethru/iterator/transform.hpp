@@ -1,9 +1,6 @@
 // Element i is f(it[i]).
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
 #include <seethru/iterator/adaptor.hpp>
 #include <seethru/source/kinds.hpp>
 

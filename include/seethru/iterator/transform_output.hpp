@@ -1,9 +1,6 @@
 // Writing x to element i does it[i] = f(x).
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
 #include <seethru/iterator/adaptor.hpp>
 #include <seethru/source/kinds.hpp>
 

@@ -1,11 +1,6 @@
 // From any iterator to the source that it stands at the start of.
 #pragma once
 
-#include <concepts>
-#include <iterator>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/source/origins.hpp>
 #include <seethru/source/restride.hpp>
 
@@ -35,7 +30,7 @@ template <class It>
 concept thrust_vector_iterator =
     requires(const It& it) { requires same_template<It, decltype(make_normal_iterator(it))>; };
 
-/// Volatile elements must not be loaded in packs or copied aside, so they stay foreign.
+/// Volatile elements must not be loaded in vectors or copied aside, so they stay foreign.
 template <class It>
 inline constexpr bool is_contiguous =
     std::contiguous_iterator<It> && !std::is_volatile_v<std::remove_reference_t<std::iter_reference_t<It>>>;

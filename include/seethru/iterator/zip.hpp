@@ -1,10 +1,6 @@
 // Element i is a tuple of references, one from each iterator.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/iterator/facade.hpp>
 #include <seethru/source/kinds.hpp>
 

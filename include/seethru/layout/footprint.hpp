@@ -1,9 +1,7 @@
 // The bytes that a leaf touches, and whether two leaves share any.
 #pragma once
 
-#include <cstdint>
 #include <numeric>
-#include <utility>
 
 #include <seethru/layout/layout.hpp>
 
@@ -61,8 +59,7 @@ SEETHRU_PLANNING inline footprint footprint_of(std::span<const index_t> extents,
   return print;
 }
 
-/// Asks whether some choice of steps adds up to a value in a range. Gives up, saying yes, after so many
-/// tries.
+/// Asks whether some choice of steps adds up to a value in a range. After many tries it says yes.
 class step_search {
  public:
   void add(footprint::axis steps) {

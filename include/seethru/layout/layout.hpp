@@ -1,16 +1,12 @@
 // A call's loop nest as plain numbers, and the changes to it that keep its meaning.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
 #include <seethru/view/shape.hpp>
 
 namespace seethru::detail {
 
-/// One more than a view has: groups of one element may take every axis, and their members still need one.
+/// One more than a view has: groups of one element may take every axis, and a reduction still needs one to
+/// reduce.
 inline constexpr int axis_capacity = max_rank + 1;
 
 /// Where one operand's elements lie: at `offset` plus each index times its stride.
@@ -22,6 +18,7 @@ struct placement {
   bool written = false;
 
   bool is_memory() const { return element_bytes > 0; }
+  index_t bytes_along(int axis) const { return magnitude(stride[axis]) * element_bytes; }
   /// Of the element at `offset + further`.
   int misalignment(int boundary, index_t further = 0) const {
     return static_cast<int>((reinterpret_cast<std::uintptr_t>(address) +
@@ -30,17 +27,14 @@ struct placement {
   }
 };
 
-/// The lowest and highest offsets of a nonempty operand.
-struct offset_range {
-  index_t lowest;
-  index_t highest;
-};
-
-template <int Operands>
-struct layout {
+/// Its operands belong to a `layout_with`, so that no planner is compiled once for each count of them.
+struct layout {  // NOLINT(*-special-member-functions): only `layout_with` is copied
   int rank = 0;
   per_axis<axis_capacity> extent{};
-  array<placement, Operands> operands{};
+  std::span<placement> operands;
+
+  layout(const layout&) = delete;
+  int count() const { return static_cast<int>(operands.size()); }
 
   std::span<const index_t> extents() const { return {extent.data(), static_cast<std::size_t>(rank)}; }
 
@@ -55,12 +49,14 @@ struct layout {
     const auto same = [&](const per_axis<axis_capacity>& a, const per_axis<axis_capacity>& b) {
       return __builtin_memcmp(a.data(), b.data(), rank * sizeof(index_t)) == 0;
     };
-    for (int i = 0; i < Operands; ++i) {
+    for (int i = 0; i < count(); ++i) {
       if (!same(operands[i].stride, other.operands[i].stride)) return false;
       if (operands[i].misalignment(boundary) != other.operands[i].misalignment(boundary)) return false;
     }
     return rank == other.rank && same(extent, other.extent);
   }
+
+  bool any_operand(const auto& test) const { return detail::any_of(operands, count(), test); }
 
   SEETHRU_PLANNING offset_range range_of(const placement& operand) const {
     offset_range range{operand.offset, operand.offset};
@@ -108,7 +104,7 @@ struct layout {
       const auto is_uneven = [&](const placement& operand) {
         return operand.stride[k] != operand.stride[k + 1] * extent[k + 1];
       };
-      if (detail::any_of(operands, Operands, is_uneven)) continue;
+      if (any_operand(is_uneven)) continue;
       extent[k + 1] *= extent[k];
       remove_axis(k);
     }
@@ -126,7 +122,7 @@ struct layout {
   SEETHRU_PLANNING int principal() const {
     int best = 0;
     double most = 0;
-    for (int i = 0; i < Operands; ++i) {
+    for (int i = 0; i < count(); ++i) {
       double weight = operands[i].element_bytes * (operands[i].written ? 16.0 : 1.0);
       for (int k = 0; k < rank; ++k)
         weight *= operands[i].stride[k] != 0 ? static_cast<double>(extent[k]) : 1.0;
@@ -161,6 +157,54 @@ struct layout {
     merge_axes();
     ensure_an_axis();
   }
+
+  /// Takes the axes of `other`, and its operands from `first` on.
+  SEETHRU_PLANNING void copy_from(const layout& other, int first = 0) {
+    rank = other.rank;
+    extent = other.extent;
+    for (int i = 0; i < count(); ++i) operands[i] = other.operands[first + i];
+  }
+
+ protected:
+  layout(placement* first, std::size_t count) : operands(first, count) {}
 };
+
+template <int Operands>
+class layout_with : public layout {  // NOLINT(*-special-member-functions): `copy_from` assigns
+ public:
+  layout_with() : layout(storage_, Operands) {}
+  layout_with(const layout_with& other) : layout_with(other, 0) {}
+  layout_with(const layout& other, int first) : layout_with() { copy_from(other, first); }
+
+  /// Its operands are yet to be placed.
+  template <std::size_t Rank>
+  explicit layout_with(const array<index_t, Rank>& lengths) : layout_with() {
+    for (const index_t length : lengths) extent[rank++] = length;
+  }
+
+ private:
+  placement storage_[Operands];
+};
+
+/// The axis along which an array's elements are closest together; the last, if it does not move.
+SEETHRU_PLANNING inline int fastest_axis(const layout& work, const placement& place) {
+  int fastest = work.rank - 1;
+  for (int k = work.rank - 2; k >= 0; --k) {
+    if (place.stride[k] != 0 &&
+        (place.stride[fastest] == 0 || magnitude(place.stride[k]) < magnitude(place.stride[fastest])))
+      fastest = k;
+  }
+  return fastest;
+}
+
+/// The fastest axis of an array that going along rows would stride through, or else the last axis.
+SEETHRU_PLANNING inline int crossing_axis(const layout& work) {
+  const int last = work.rank - 1;
+  for (const placement& place : work.operands) {
+    if (place.is_memory() && magnitude(place.stride[last]) > 1 && fastest_axis(work, place) != last)
+      return fastest_axis(work, place);
+  }
+  return last;
+}
 
 }  // namespace seethru::detail

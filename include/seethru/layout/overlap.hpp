@@ -1,10 +1,7 @@
 // Decides what to do where a call's inputs and outputs overlap: which leaves move to scratch memory, and how.
 #pragma once
 
-#include <cstddef>
-#include <span>
-
-#include <seethru/program/memory_map.hpp>
+#include <seethru/layout/mapped_leaf.hpp>
 
 namespace seethru::detail {
 
@@ -54,6 +51,18 @@ SEETHRU_PLANNING inline void move_sharing_outputs(std::span<mapped_leaf> map) {
   }
 }
 
+/// The memory traffic of moving the marked leaves, or `largest_index` if one of them cannot move.
+inline index_t bytes_to_move(std::span<const mapped_leaf> map) {
+  double bytes = 0;
+  for (const mapped_leaf& leaf : map) {
+    if (!leaf.moves) continue;
+    if (!leaf.is_solid || !leaf.is_copyable) return largest_index;
+    const index_t size = is_sparse(leaf) ? leaf.elements() * leaf.element_bytes : leaf.span;
+    bytes += static_cast<double>(size) * (leaf.written ? 2 : 1);
+  }
+  return static_cast<index_t>(smaller(bytes, 0x1p62));
+}
+
 /// Ends each conflict by marking its input, or with `prefers_outputs`, its output; or the other, if that one
 /// cannot be copied. Returns the bytes to move, in and out, or `largest_index` if something marked cannot be.
 SEETHRU_PLANNING inline index_t mark_leaves(std::span<mapped_leaf> map, bool prefers_outputs) {
@@ -69,15 +78,7 @@ SEETHRU_PLANNING inline index_t mark_leaves(std::span<mapped_leaf> map, bool pre
     }
   }
   move_sharing_outputs(map);
-
-  double bytes = 0;
-  for (const mapped_leaf& leaf : map) {
-    if (!leaf.moves) continue;
-    if (!leaf.is_solid || !leaf.is_copyable) return largest_index;
-    const index_t size = is_sparse(leaf) ? leaf.elements() * leaf.element_bytes : leaf.span;
-    bytes += static_cast<double>(size) * (leaf.written ? 2 : 1);
-  }
-  return static_cast<index_t>(smaller(bytes, 0x1p62));
+  return bytes_to_move(map);
 }
 
 /// Marks the leaves that are cheapest to move, and returns whether there are any.
@@ -130,7 +131,8 @@ SEETHRU_PLANNING inline bool must_defer_writes(std::span<const mapped_leaf> map,
     return !leaf.is_solid || (leaf.is_looked_up && leaf.span / (4 * index_t{leaf.element_bytes}) > size);
   };
   // Between two permutation iterators, the one that is read likely covers as much as the one that is written.
-  const auto likely_part = [](footprint print, const footprint& output) {
+  const auto likely_part = [](const footprint& known, const footprint& output) {
+    footprint print = known;
     if (print.bounded || output.bounded || print.written) return print;
     const index_t more = output.elements() - 1;
     print.axes[print.rank++] = {print.element_bytes, more};

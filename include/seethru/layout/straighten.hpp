@@ -7,8 +7,7 @@ namespace seethru::detail {
 
 /// Operand `which` holds row-major positions in `inner`. Makes it hold `inner`'s own offsets, splitting axes
 /// where need be. Returns false, with `work` spoilt, if no strides can do that.
-template <int Operands>
-SEETHRU_PLANNING bool straighten(layout<Operands>& work, int which, layout<1> inner) {
+SEETHRU_PLANNING inline bool straighten(layout& work, int which, layout_with<1> inner) {
   inner.merge_axes();
   inner.ensure_an_axis();
   placement& position = work.operands[which];

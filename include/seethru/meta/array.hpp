@@ -1,9 +1,6 @@
 // A fixed-size array that works in kernels.
 #pragma once
 
-#include <cstddef>
-#include <utility>
-
 #include <seethru/meta/tuple_like.hpp>
 
 namespace seethru {
@@ -44,7 +41,8 @@ SEETHRU_GUIDE array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
 
 }  // namespace seethru
 
-template <class T, std::size_t N>
-struct std::tuple_size<seethru::array<T, N>> : std::integral_constant<std::size_t, N> {};
-template <std::size_t Nth, class T, std::size_t N>
-struct std::tuple_element<Nth, seethru::array<T, N>> : std::type_identity<T> {};
+template <class T, SEETHRU_STD::size_t N>
+struct SEETHRU_STD::tuple_size<seethru::array<T, N>>
+    : SEETHRU_STD::integral_constant<SEETHRU_STD::size_t, N> {};
+template <SEETHRU_STD::size_t Nth, class T, SEETHRU_STD::size_t N>
+struct SEETHRU_STD::tuple_element<Nth, seethru::array<T, N>> : SEETHRU_STD::type_identity<T> {};

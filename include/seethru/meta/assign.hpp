@@ -1,11 +1,6 @@
 // How an element is stored: what may be assigned to what, and the one function that does it.
 #pragma once
 
-#include <concepts>
-#include <new>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/meta/reference.hpp>
 
 namespace seethru::detail {
@@ -62,6 +57,13 @@ constexpr bool assigns_in_a_constant_expression() {
   return true;
 }
 
+/// Called from device code, an implicit assignment would become device code itself.
+SEETHRU_ANY_CALLEE
+template <class T>
+constexpr void assign_on_the_host(T& target, const T& value) {
+  target = value;
+}
+
 /// A class whose assignment is the compiler's, but is not trivial because it holds a `std::pair` or the like.
 /// Such an assignment can move, and is constexpr. One that its author wrote is seldom both.
 template <class T>
@@ -91,7 +93,7 @@ SEETHRU_INLINE constexpr void assign(Target&& target, Value&& value) {
     target = static_cast<std::remove_cv_t<stored>>(value);
   } else if constexpr (SEETHRU_DEVICE_PASS != 0 && assigned_as_bytes<stored, Value>) {
     if (__builtin_is_constant_evaluated()) {
-      target = value;
+      detail::assign_on_the_host(target, value);
     } else {
       detail::copy_bytes(detail::address_of(target), detail::address_of(value), sizeof(stored));
     }

@@ -2,13 +2,17 @@
 // `<algorithm>`, which is slow to compile.
 #pragma once
 
-#include <cstdint>
-
 #include <seethru/platform/config.hpp>
 
 namespace seethru::detail {
 
 inline constexpr index_t largest_index = INT64_MAX;
+
+/// The lowest and highest offsets of a nonempty array.
+struct offset_range {
+  index_t lowest;
+  index_t highest;
+};
 
 SEETHRU_INLINE constexpr index_t magnitude(index_t x) { return x < 0 ? -x : x; }
 SEETHRU_INLINE constexpr index_t smaller(index_t a, index_t b) { return b < a ? b : a; }
@@ -30,6 +34,18 @@ SEETHRU_INLINE constexpr index_t ceil_div(index_t count, index_t size) {
 }
 /// `ceil_div` by 2^bits.
 SEETHRU_INLINE constexpr int ceil_shift(int count, int bits) { return ((count - 1) >> bits) + 1; }
+
+/// The least power of two that is at least `count`.
+SEETHRU_INLINE constexpr index_t power_of_two_from(index_t count) {
+  index_t power = 1;
+  while (power < count) power *= 2;
+  return power;
+}
+
+/// The greatest that is at most `count`, or 1.
+SEETHRU_INLINE constexpr int power_of_two_up_to(index_t count) {
+  return static_cast<int>(power_of_two_from(larger(count, 1) + 1) / 2);
+}
 
 /// The place of the first largest element from `first` up to `last`.
 template <class List>

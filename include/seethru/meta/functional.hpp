@@ -1,8 +1,6 @@
 // Function objects. `plus{}` takes any operands; `plus<T>{}` converts them, and the result, to T.
 #pragma once
 
-#include <utility>
-
 #include <seethru/platform/call.hpp>
 
 namespace seethru {

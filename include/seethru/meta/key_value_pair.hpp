@@ -1,9 +1,6 @@
 // A value with its key or position.
 #pragma once
 
-#include <cstddef>
-#include <utility>
-
 #include <seethru/meta/tuple_like.hpp>
 
 namespace seethru {
@@ -33,7 +30,8 @@ SEETHRU_GUIDE key_value_pair(Key, Value) -> key_value_pair<Key, Value>;
 }  // namespace seethru
 
 template <class Key, class Value>
-struct std::tuple_size<seethru::key_value_pair<Key, Value>> : std::integral_constant<std::size_t, 2> {};
-template <std::size_t Nth, class Key, class Value>
-struct std::tuple_element<Nth, seethru::key_value_pair<Key, Value>> : std::conditional<Nth == 0, Key, Value> {
-};
+struct SEETHRU_STD::tuple_size<seethru::key_value_pair<Key, Value>>
+    : SEETHRU_STD::integral_constant<SEETHRU_STD::size_t, 2> {};
+template <SEETHRU_STD::size_t Nth, class Key, class Value>
+struct SEETHRU_STD::tuple_element<Nth, seethru::key_value_pair<Key, Value>>
+    : SEETHRU_STD::conditional<Nth == 0, Key, Value> {};

@@ -1,9 +1,6 @@
 // A value that may be absent, for kernels: it needs of T only a copy constructor.
 #pragma once
 
-#include <new>
-#include <type_traits>
-
 #include <seethru/meta/reference.hpp>
 
 namespace seethru::detail {

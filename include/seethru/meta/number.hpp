@@ -1,10 +1,6 @@
 // Integers, and lists of them, as types.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <type_traits>
-
 #include <seethru/platform/number_types.hpp>
 
 namespace seethru {

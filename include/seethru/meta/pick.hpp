@@ -1,10 +1,6 @@
 // A reference to chosen elements of a tuple-like.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/meta/functional.hpp>
 #include <seethru/meta/tuple.hpp>
 
@@ -122,13 +118,13 @@ SEETHRU_INLINE constexpr auto pick(Container&& container, sequence<Is...> /*indi
 }  // namespace seethru
 
 template <class Container, seethru::index_t... Is>
-struct std::tuple_size<seethru::picked<Container, Is...>>
-    : std::integral_constant<std::size_t, sizeof...(Is)> {};
-template <std::size_t K, class Container, seethru::index_t... Is>
-struct std::tuple_element<K, seethru::picked<Container, Is...>> {
+struct SEETHRU_STD::tuple_size<seethru::picked<Container, Is...>>
+    : SEETHRU_STD::integral_constant<SEETHRU_STD::size_t, sizeof...(Is)> {};
+template <SEETHRU_STD::size_t K, class Container, seethru::index_t... Is>
+struct SEETHRU_STD::tuple_element<K, seethru::picked<Container, Is...>> {
   using type = seethru::detail::element_t<K, seethru::picked<Container, Is...>&>;
 };
-template <std::size_t K, class Container, seethru::index_t... Is>
-struct std::tuple_element<K, const seethru::picked<Container, Is...>> {
+template <SEETHRU_STD::size_t K, class Container, seethru::index_t... Is>
+struct SEETHRU_STD::tuple_element<K, const seethru::picked<Container, Is...>> {
   using type = seethru::detail::element_t<K, const seethru::picked<Container, Is...>&>;
 };

@@ -1,9 +1,6 @@
 // References, the proxies that stand in for them, and their values.
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
 #include <seethru/meta/tuple_like.hpp>
 #include <seethru/platform/half.hpp>
 #include <seethru/platform/intrinsics.hpp>

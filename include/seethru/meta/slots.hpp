@@ -1,10 +1,6 @@
 // Bare storage for values of mixed types: cheap to compile, and laid out alike on host and device.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/platform/config.hpp>
 
 namespace seethru::detail {

@@ -1,8 +1,6 @@
 // Loops that the compiler unrolls, whose index is a type.
 #pragma once
 
-#include <utility>
-
 #include <seethru/meta/number.hpp>
 
 namespace seethru {

@@ -1,11 +1,6 @@
 // A tuple that works in kernels. One of values is trivially copyable; one of references assigns through them.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/meta/assign.hpp>
 #include <seethru/meta/slots.hpp>
 
@@ -192,14 +187,15 @@ SEETHRU_INLINE constexpr tuple<Ts&...> tie(Ts&... elements) {
 }  // namespace seethru
 
 template <class... Ts>
-struct std::tuple_size<seethru::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};
-template <std::size_t Nth, class... Ts>
-struct std::tuple_element<Nth, seethru::tuple<Ts...>>
-    : std::type_identity<seethru::detail::nth_t<Nth, Ts...>> {};
+struct SEETHRU_STD::tuple_size<seethru::tuple<Ts...>>
+    : SEETHRU_STD::integral_constant<SEETHRU_STD::size_t, sizeof...(Ts)> {};
+template <SEETHRU_STD::size_t Nth, class... Ts>
+struct SEETHRU_STD::tuple_element<Nth, seethru::tuple<Ts...>>
+    : SEETHRU_STD::type_identity<seethru::detail::nth_t<Nth, Ts...>> {};
 
 // What makes a zip's reference and value types meet the iterator concepts.
 template <class... Ts, class... Us, template <class> class TQual, template <class> class UQual>
-  requires requires { typename seethru::tuple<std::common_reference_t<TQual<Ts>, UQual<Us>>...>; }
-struct std::basic_common_reference<seethru::tuple<Ts...>, seethru::tuple<Us...>, TQual, UQual> {
-  using type = seethru::tuple<std::common_reference_t<TQual<Ts>, UQual<Us>>...>;
+  requires requires { typename seethru::tuple<SEETHRU_STD::common_reference_t<TQual<Ts>, UQual<Us>>...>; }
+struct SEETHRU_STD::basic_common_reference<seethru::tuple<Ts...>, seethru::tuple<Us...>, TQual, UQual> {
+  using type = seethru::tuple<SEETHRU_STD::common_reference_t<TQual<Ts>, UQual<Us>>...>;
 };

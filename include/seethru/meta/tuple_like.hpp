@@ -1,12 +1,6 @@
 // What all tuple-likes share, ours and the standard's: element access and comparison.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <tuple>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/meta/number.hpp>
 #include <seethru/platform/error.hpp>
 
@@ -129,3 +123,11 @@ SEETHRU_INLINE constexpr bool operator>=(const A& a, const B& b) {
 }
 
 }  // namespace seethru
+
+#if SEETHRU_NVRTC
+// Structured bindings look in the real `std`.
+template <seethru::detail::own_tuple T>
+struct std::tuple_size<T> : cuda::std::tuple_size<T> {};
+template <size_t Nth, seethru::detail::own_tuple T>
+struct std::tuple_element<Nth, T> : cuda::std::tuple_element<Nth, T> {};
+#endif

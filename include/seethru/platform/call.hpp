@@ -1,9 +1,6 @@
 // The two doors through which users' code is called.
 #pragma once
 
-#include <type_traits>
-#include <utility>
-
 #include <seethru/platform/config.hpp>
 
 namespace seethru::detail {

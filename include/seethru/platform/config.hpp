@@ -1,9 +1,15 @@
 // Which compiler is reading this, and the annotations that differ between compilers.
 #pragma once
 
-#include <cstdint>
+#include <seethru/platform/std.hpp>
 
-#if defined(__NVCC__) && defined(__CUDACC__)
+// NVRTC compiles only kernels, and for most purposes is nvcc.
+#ifdef __CUDACC_RTC__
+#define SEETHRU_NVRTC 1
+#else
+#define SEETHRU_NVRTC 0
+#endif
+#if SEETHRU_NVRTC || (defined(__NVCC__) && defined(__CUDACC__))
 #define SEETHRU_NVCC 1
 #else
 #define SEETHRU_NVCC 0
@@ -63,7 +69,7 @@
 #define SEETHRU_DEVICE_PASS 0
 #endif
 
-#if SEETHRU_NVCC && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+#if SEETHRU_NVCC && !SEETHRU_NVRTC && !defined(__CUDACC_RELAXED_CONSTEXPR__)
 #define SEETHRU_STD_IS_HOST_ONLY 1
 #else
 #define SEETHRU_STD_IS_HOST_ONLY 0
@@ -74,7 +80,7 @@
 #endif
 
 // SEETHRU_FN marks a function or lambda as callable on host and device. The library's own element code is
-// also forced inline, since a pack stays in registers only while no call takes its address.
+// also forced inline, since a fragment stays in registers only while no call takes its address.
 #if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP
 #define SEETHRU_FN __host__ __device__
 #define SEETHRU_INLINE __host__ __device__ __forceinline__
@@ -93,7 +99,7 @@
 
 // For host code that plans a call. Unrolling and vectorising its short loops took half of a file's build
 // time. Pass objects that may be empty by value: behind a reference g++ takes them for uninitialised.
-#if defined(__clang__) && SEETHRU_NVCC
+#if SEETHRU_NVRTC || (defined(__clang__) && SEETHRU_NVCC)
 #define SEETHRU_PLANNING SEETHRU_NO_INLINE
 #elif defined(__clang__)
 #define SEETHRU_PLANNING SEETHRU_NO_INLINE __attribute__((minsize))

@@ -1,9 +1,6 @@
 // The 16-bit floating-point types of each back end.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-
 #include <seethru/platform/number_types.hpp>
 
 #if SEETHRU_HAS_CUDA
@@ -61,6 +58,33 @@ concept half_precision = brain_float<T> || std::same_as<T, __half>
                          || std::same_as<T, _Float16>
 #endif
     ;
+
+template <class T>
+concept has_own_operators =
+    requires(const T& x) { x.operator+(x); } || requires(const T& x) { operator+(x, x); } ||
+    requires(const T& x) { x.operator<(x); } || requires(const T& x) { operator<(x, x); } ||
+    requires(const T& x) { x.operator<=>(x); } || requires(const T& x) { operator<=>(x, x); };
+
+/// A class of one or two bytes that is a floating-point number, as `Eigen::half` and `__nv_fp8_e4m3` are. One
+/// with operators must say so, since it might be fixed-point, or saturate.
+template <class T>
+concept narrow_float_class = std::is_class_v<T> && sizeof(T) <= 2 && std::is_constructible_v<T, float> &&
+                             requires(const T& x) { x.operator float(); } &&
+                             (std::numeric_limits<T>::has_quiet_NaN || !has_own_operators<T>);
+
+/// One of the compiler's own 16-bit floats, such as `_Float16` and `__bf16`.
+template <class T>
+concept narrow_built_in_float =
+    !std::is_class_v<T> && !std::is_enum_v<T> && !std::integral<T> && sizeof(T) == 2 &&
+    requires { requires static_cast<float>(static_cast<T>(0.5F)) > 0; };
+
+template <class T>
+concept narrow_float =
+    half_precision<std::remove_cv_t<T>> || narrow_float_class<T> || narrow_built_in_float<T>;
+
+/// The type that arithmetic and comparisons on a `T` are done in.
+template <class T>
+using working_t = std::conditional_t<narrow_float<T>, float, T>;
 
 /// These declare a copy constructor, though it only copies the bytes.
 template <class T>

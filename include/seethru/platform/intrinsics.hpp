@@ -1,11 +1,6 @@
 // Single instructions that C++ has no portable spelling for.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
 #include <seethru/platform/config.hpp>
 
 namespace seethru::detail {

@@ -1,11 +1,6 @@
 // What counts as a number. The standard's traits leave out some, and depend on the dialect for others.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
 #include <seethru/platform/config.hpp>
 
 namespace seethru::detail {
@@ -33,24 +28,5 @@ struct only {
   template <std::same_as<T> Same>
   SEETHRU_FN operator Same() const;  // NOLINT(*-explicit-*)
 };
-
-/// A class of one or two bytes that stands for a real number, as `Eigen::half` and `__nv_fp8_e4m3` do.
-template <class T>
-concept narrow_float_class =
-    std::is_class_v<T> && sizeof(T) <= 2 && std::is_constructible_v<T, float> &&
-    requires(const T& x) { x.operator float(); } && !std::numeric_limits<T>::is_exact;
-
-/// One of the compiler's own 16-bit floats, such as `_Float16` and `__bf16`.
-template <class T>
-concept narrow_built_in_float =
-    !std::is_class_v<T> && !std::is_enum_v<T> && !std::integral<T> && sizeof(T) == 2 &&
-    requires { requires static_cast<float>(static_cast<T>(0.5F)) > 0; };
-
-template <class T>
-concept narrow_float = narrow_float_class<T> || narrow_built_in_float<T>;
-
-/// The type that arithmetic and comparisons on a `T` are done in.
-template <class T>
-using working_t = std::conditional_t<narrow_float<T>, float, T>;
 
 }  // namespace seethru::detail

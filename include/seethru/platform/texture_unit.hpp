@@ -1,9 +1,6 @@
 // Texture objects over linear memory, where the device has a texture unit.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include <seethru/platform/error.hpp>
 #include <seethru/platform/intrinsics.hpp>
 
@@ -27,7 +24,7 @@ inline constexpr int texel_bytes = alignof(T) < 16 ? alignof(T) : 16;
 
 inline namespace SEETHRU_BUILD {
 
-#if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP
+#if (SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP) && !SEETHRU_NVRTC
 #if SEETHRU_HAS_CUDA
 #define SEETHRU_TEXTURE_API(name) cuda##name
 

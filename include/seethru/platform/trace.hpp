@@ -28,6 +28,9 @@ class call_trace {
     if (tracing()) add("; ", parts...);
   }
 
+  /// The bytes in the widest access of one of the call's steps. The line gives the least of them.
+  void note_width(int bytes) { width_ = width_ < 0 || bytes < width_ ? bytes : width_; }
+
   /// Prints a line of its own.
   void say(const char* words) const {
     // NOLINTNEXTLINE(*-vararg)
@@ -35,10 +38,10 @@ class call_trace {
       static_cast<void>(std::fprintf(stderr, "seethru: %s on %s: %s\n", algorithm_, backend_, words));
   }
 
-  /// Prints the line. `width` is the bytes in the widest access.
+  /// Prints the line. `width` takes the place of those that were noted.
   template <class Shape>
-  void print(const char* kernel, const Shape& shape, int width) const {
-    if (tracing()) write(kernel, detail::sentence(shape).c_str(), width);
+  void print(const char* kernel, const Shape& shape, int width = -1) const {
+    if (tracing()) write(kernel, detail::sentence(shape).c_str(), width < 0 ? width_ : width);
   }
 
  private:
@@ -56,6 +59,7 @@ class call_trace {
   const char* algorithm_;
   const char* backend_;
   std::string notes_;
+  int width_ = -1;
 };
 
 }  // namespace seethru::detail

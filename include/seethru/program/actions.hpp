@@ -1,10 +1,6 @@
 // The roots of the programs that kernels run for their effect, and where reductions put their results.
 #pragma once
 
-#include <cstddef>
-#include <new>
-#include <type_traits>
-
 #include <seethru/source/kinds.hpp>
 #include <seethru/source/stores.hpp>
 
@@ -89,13 +85,16 @@ inline constexpr bool is_for_each = false;
 template <class Function, class In>
 inline constexpr bool is_for_each<node<call_kind, Function, In>> = true;
 
+/// In a histogram, bytes are counted by value, and only those totals are put in bins.
+template <class T>
+inline constexpr bool is_counted_by_value = std::integral<T> && sizeof(T) == 1 && !std::same_as<T, bool>;
+
 /// Writes group `i`'s result to element `i` of a flat source.
 template <class Source>
 struct stored_in {
   Source out;
 
-  template <class Result>
-  SEETHRU_INLINE void operator()(index_t group, const Result& result) const {
+  SEETHRU_INLINE void operator()(index_t group, const auto& result) const {
     detail::assign(out.at(group), result);
   }
 };

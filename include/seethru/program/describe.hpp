@@ -1,12 +1,8 @@
-// From a source's leaves to a layout.
+// From a source's leaves to a layout, and from a layout to the offsets and walks that a kernel is given.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-
-#include <seethru/layout/layout.hpp>
 #include <seethru/layout/straighten.hpp>
-#include <seethru/source/survey.hpp>
+#include <seethru/program/walk.hpp>
 
 namespace seethru::detail {
 
@@ -15,21 +11,6 @@ placement placed(index_t offset, const array<index_t, Rank>& strides) {
   placement place{offset};
   for (std::size_t k = 0; k < Rank; ++k) place.stride[k] = strides[k];
   return place;
-}
-
-/// A layout of `extents` whose operands are yet to be placed.
-template <int Operands, std::size_t Rank>
-layout<Operands> layout_of(const array<index_t, Rank>& extents) {
-  layout<Operands> work{Rank};
-  for (std::size_t k = 0; k < Rank; ++k) work.extent[k] = extents[k];
-  return work;
-}
-
-template <class Origin, int Rank>
-layout<1> inner_layout(const unravelled<Origin, Rank>& origin) {
-  layout<1> inner = detail::layout_of<1>(origin.extents);
-  inner.operands[0] = detail::placed(origin.inner.offset, origin.inner.stride);
-  return inner;
 }
 
 /// Notes the address, if the origin has one.
@@ -43,62 +24,77 @@ void note_origin(placement& place, const Origin& origin) {
   }
 }
 
-template <int Operands>
-struct placing_leaves {
-  layout<Operands>& work;
-  int next = 0;
-
-  template <use How, class Leaf>
-  void on_leaf(const Leaf& source) {
-    work.operands[next] = detail::placed(source.offset, source.stride);
-    detail::note_origin<How>(work.operands[next++], source.origin);
-  }
-  template <use How, class Table>
-  static void on_table(const Table& /*data*/) {}
-};
-
-template <int Operands>
-struct straightening_leaves {
-  layout<Operands>& work;
-  int next = 0;
-  bool succeeded = true;
-
-  template <use How, class Leaf>
-  void on_leaf(const Leaf& source) {
-    succeeded = succeeded && on_origin<How>(source.origin);
-    ++next;
-  }
-  template <use How, class Table>
-  static void on_table(const Table& /*data*/) {}
-
-  template <use How, class Origin>
-  bool on_origin(const Origin& origin) {
-    if constexpr (is_unravelled<Origin>) {
-      return detail::straighten(work, next, detail::inner_layout(origin)) &&
-             on_origin<How>(origin.inner.origin);
-    } else {
-      detail::note_origin<How>(work.operands[next], origin);
-      return true;
-    }
-  }
-};
-
 /// Fills in the first operands of `work` from the leaves of a strided source.
-template <class Source, int Operands>
-void place_leaves(layout<Operands>& work, const Source& source) {
-  placing_leaves<Operands> placing{work};
-  detail::visit<use::read>(source, placing);
+void place_leaves(layout& work, const auto& source) {
+  placement* next = work.operands.data();
+  detail::for_leaves(source, [&](const auto& leaf, auto how) {
+    *next = detail::placed(leaf.offset, leaf.stride);
+    detail::note_origin<decltype(how)::value>(*next++, leaf.origin);
+  });
+}
+
+template <use How, class Origin>
+bool straighten_origin(layout& work, int which, const Origin& origin) {
+  if constexpr (is_unravelled<Origin>) {
+    layout_with<1> inner(origin.extents);
+    inner.operands[0] = detail::placed(origin.inner.offset, origin.inner.stride);
+    return straighten(work, which, inner) && detail::straighten_origin<How>(work, which, origin.inner.origin);
+  } else {
+    detail::note_origin<How>(work.operands[which], origin);
+    return true;
+  }
 }
 
 /// Gives every reshaped leaf plain strides, or leaves `work` as it was and returns false.
 template <class Source, int Operands>
-bool straighten_leaves(layout<Operands>& work, const Source& source) {
-  layout<Operands> trial = work;
+bool straighten_leaves(layout_with<Operands>& work, const Source& source) {
+  layout_with<Operands> trial = work;
   trial.merge_axes();
-  straightening_leaves<Operands> straightening{trial};
-  detail::visit<use::read>(source, straightening);
-  if (straightening.succeeded) work = trial;
-  return straightening.succeeded;
+  int next = 0;
+  bool succeeded = true;
+  detail::for_leaves(source, [&](const auto& leaf, auto how) {
+    succeeded = succeeded && detail::straighten_origin<decltype(how)::value>(trial, next++, leaf.origin);
+  });
+  if (succeeded) work.copy_from(trial);
+  return succeeded;
+}
+
+/// Whether numbers below `count` can be divided in 32 bits.
+constexpr bool fits_narrow(index_t count) { return count <= INT32_MAX; }
+
+inline radix radix_of(index_t value, bool is_narrow) {
+  return is_narrow ? radix{divisor<std::uint32_t>(value), {}} : radix{{}, divisor<std::uint64_t>(value)};
+}
+
+template <int Operands>
+offsets<Operands> first_offsets(const layout& work) {
+  offsets<Operands> first{};
+  for (int i = 0; i < Operands; ++i) first.of[i] = work.operands[i].offset;
+  return first;
+}
+
+template <int Operands>
+offsets<Operands> steps_along(const layout& work, int axis) {
+  offsets<Operands> step{};
+  for (int i = 0; i < Operands; ++i) step.of[i] = work.operands[i].stride[axis];
+  return step;
+}
+
+/// Over the first `axes` of `work`.
+template <int Operands, int MostAxes>
+SEETHRU_PLANNING walk<Operands, MostAxes> walk_of(const layout& work, int axes, bool is_narrow = false) {
+  walk<Operands, MostAxes> made{axes};
+  for (int k = 0; k < axes && k < MostAxes; ++k)
+    made.along[k] = {k > 0 ? radix_of(work.extent[k], is_narrow) : radix(), steps_along<Operands>(work, k)};
+  return made;
+}
+
+/// `work` has at least one axis.
+template <int Operands, int MostAxes>
+row_walk<Operands, MostAxes> row_walk_of(const layout& work) {
+  const int last = work.rank - 1;
+  return {steps_along<Operands>(work, last), first_offsets<Operands>(work),
+          walk_of<Operands, MostAxes - 1>(work, last), divisor<std::uint64_t>(work.extent[last])};
 }
 
 }  // namespace seethru::detail

@@ -1,19 +1,14 @@
-// The parts of a pass in order. The positions are cut into tiles, one for a block, and each tile into
-// stretches, one for a warp. A head is a marked position: the first of a group, or one that is selected.
+// The parts of a pass in order, which every scan, selection and reduction of runs or segments is. Positions
+// are cut into tiles. A head is a flagged position: the first of a group, or one that is selected.
 #pragma once
 
-#include <seethru/gpu/warp/lanes.hpp>
+#include <seethru/meta/bounds.hpp>
 #include <seethru/reducer/totals.hpp>
-#include <seethru/view/shape.hpp>
 
 namespace seethru::detail {
 
-inline constexpr int stretches_per_tile = 8;
-template <class Block>
-inline constexpr int stretches_of = is_lone<Block> ? 1 : stretches_per_tile;
-
 /// Positions `begin` up to `end`, counted from their tile's first, which is `base`.
-struct stretch {
+struct tile_range {
   index_t base;
   int begin;
   int end;
@@ -26,28 +21,34 @@ struct tile_number {
   int size;
 };
 
-/// Stretches start on multiples of this, and so hold whole words of heads, and mostly whole rounds.
-SEETHRU_INLINE constexpr int stretch_unit(int tile_size) { return tile_size > 4096 ? 512 : 128; }
+/// How many heads a range has, and the last one's position; its first position if it has none.
+struct head_count {
+  int count;
+  int last;
+};
 
-/// Calls `visit(stretch, its number)` for this warp's share of a tile.
-template <class Block, class Visit>
-SEETHRU_INLINE void for_stretches(const Block& block, const stretch& tile, const Visit& visit) {
-  const int unit = stretch_unit(tile.end);
-  const int length = (((tile.end + stretches_of<Block> - 1) / stretches_of<Block>)+unit - 1) & -unit;
-  SEETHRU_NO_UNROLL
-  for (int s = detail::warp_of(block); s < stretches_of<Block>; s += detail::warp_count(block)) {
-    const int begin = s * length < tile.end ? s * length : tile.end;
-    visit(stretch{tile.base, begin, begin + length < tile.end ? begin + length : tile.end}, s);
-  }
+/// What is asked of a GPU's tile loader.
+/// Vectors grow to `Wanted` elements, which spares work between lanes but does not suit stores, and never
+/// pass `Most`.
+template <int Wanted = 0, int Most = 32>
+struct loader_style {
+  static constexpr int wanted = Wanted;
+  static constexpr int most = Most;
+};
+
+/// A word with `count` bits set, or as near as can be.
+SEETHRU_INLINE constexpr unsigned low_bits(int count) {
+  if (count <= 0) return 0;
+  return count < 32 ? (1U << count) - 1 : ~0U;
 }
 
 /// All that later positions need to know of some earlier ones. `{}` stands for no positions.
 template <class Operation>
-struct link {
+struct aggregate {
   total_of<Operation> open;  ///< Of the elements from the last head on.
   index_t heads = 0;
 
-  SEETHRU_INLINE void extend(const Operation& op, const link& later) {
+  SEETHRU_INLINE void extend(const Operation& op, const aggregate& later) {
     if (later.heads > 0) {
       open = later.open;
     } else {
@@ -63,12 +64,51 @@ struct no_operation {
 };
 
 template <>
-struct link<no_operation> {
+struct aggregate<no_operation> {
   index_t heads = 0;
 
-  link() = default;
-  SEETHRU_INLINE link(total_of<no_operation> /*open*/, index_t count) : heads(count) {}
-  SEETHRU_INLINE void extend(no_operation /*op*/, const link& later) { heads += later.heads; }
+  aggregate() = default;
+  SEETHRU_INLINE aggregate(total_of<no_operation> /*open*/, index_t count) : heads(count) {}
+  SEETHRU_INLINE void extend(no_operation /*op*/, const aggregate& later) { heads += later.heads; }
+};
+
+/// These give an element's result in a scan, from the totals on each side of it. A head `starts` a group.
+struct inclusive {
+  template <class Operation>
+  SEETHRU_INLINE auto operator()(const Operation& op, bool /*starts*/, const total_of<Operation>& /*before*/,
+                                 const typename Operation::partial& after) const {
+    return op.finish(after);
+  }
+};
+
+template <class Result>
+struct exclusive {
+  Result of_nothing;
+
+  SEETHRU_ANY_CALLEE
+  template <class Operation>
+  SEETHRU_INLINE Result operator()(const Operation& op, bool starts, const total_of<Operation>& before,
+                                   const typename Operation::partial& /*after*/) const {
+    if (starts || !before) return of_nothing;
+    return op.finish(*before);
+  }
+};
+
+/// Moves the elements at heads, or all the others, to consecutive places. `In` and `Out` are flat sources.
+/// Only what is moved is read, and only what fits is moved.
+template <bool AtHeads, class In, class Out>
+struct compaction {
+  In in;
+  Out out;
+  index_t capacity;
+
+  /// Where the first element of `range` that moves goes, given the heads before it.
+  SEETHRU_INLINE static index_t first_place(const tile_range& range, index_t heads) {
+    return AtHeads ? heads : range.base + range.begin - heads;
+  }
+  SEETHRU_INLINE static int moved(const tile_range& range, int heads) {
+    return AtHeads ? heads : range.end - range.begin - heads;
+  }
 };
 
 }  // namespace seethru::detail

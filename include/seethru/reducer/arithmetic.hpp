@@ -1,11 +1,6 @@
 // sum, product, mean, any and all.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
 #include <seethru/platform/number_types.hpp>
 #include <seethru/reducer/reducer.hpp>
 

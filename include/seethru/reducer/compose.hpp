@@ -1,11 +1,6 @@
 // Reducers made from other reducers.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/meta/slots.hpp>
 #include <seethru/meta/tuple.hpp>
 #include <seethru/reducer/reducer.hpp>
@@ -24,11 +19,11 @@ struct operation_on : Inner {
     return static_cast<Value>(f(x));
   }
   template <class T>
-  SEETHRU_INLINE typename Inner::run start(const T& x) const {
+  SEETHRU_INLINE typename Inner::accumulator start(const T& x) const {
     return Inner::start(mapped(x));
   }
   template <class T>
-  SEETHRU_INLINE void extend(typename Inner::run& state, const T& x, int k) const {
+  SEETHRU_INLINE void extend(typename Inner::accumulator& state, const T& x, int k) const {
     Inner::extend(state, mapped(x), k);
   }
 };
@@ -53,24 +48,26 @@ struct joint_operation;
 
 template <std::size_t... Is, class... Operations>
 struct joint_operation<std::index_sequence<Is...>, Operations...> {
-  using run = tuple<typename Operations::run...>;
+  using accumulator = tuple<typename Operations::accumulator...>;
   using partial = tuple<typename Operations::partial...>;
   using result = tuple<typename Operations::result...>;
   static constexpr bool commutes = (Operations::commutes && ...);
   static constexpr bool keyed = (Operations::keyed || ...);
   static constexpr bool counts = (Operations::counts || ...);
+  static constexpr bool adds = false;
+  static constexpr bool is_joint = true;
 
   slots<Operations...> parts;
 
   template <class T>
-  SEETHRU_INLINE run start(const T& x) const {
-    return run(detail::slot_at<Is>(parts).start(x)...);
+  SEETHRU_INLINE accumulator start(const T& x) const {
+    return accumulator(detail::slot_at<Is>(parts).start(x)...);
   }
   template <class T>
-  SEETHRU_INLINE void extend(run& state, const T& x, int k) const {
+  SEETHRU_INLINE void extend(accumulator& state, const T& x, int k) const {
     (detail::slot_at<Is>(parts).extend(seethru::get<Is>(state), x, k), ...);
   }
-  SEETHRU_INLINE partial close(const run& state, index_t key, index_t step) const {
+  SEETHRU_INLINE partial close(const accumulator& state, index_t key, index_t step) const {
     return partial(detail::slot_at<Is>(parts).close(seethru::get<Is>(state), key, step)...);
   }
   SEETHRU_INLINE partial combine(const partial& a, const partial& b) const {

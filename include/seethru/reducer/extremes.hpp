@@ -1,10 +1,6 @@
 // min, max, argmin and argmax.
 #pragma once
 
-#include <concepts>
-#include <limits>
-#include <type_traits>
-
 #include <seethru/meta/key_value_pair.hpp>
 #include <seethru/reducer/nan.hpp>
 #include <seethru/reducer/reducer.hpp>
@@ -88,7 +84,7 @@ struct extreme_position_reducer : reducer_base {
   struct operation {
     using compared = working_t<T>;
     using of_values = typename extreme_reducer<Max>::template operation<T, Site>;
-    struct run {
+    struct accumulator {
       int key;
       compared value;
       bool is_nan;  ///< Known from the elements, so that the test need not wait for the last choice.
@@ -98,13 +94,14 @@ struct extreme_position_reducer : reducer_base {
     static constexpr bool commutes = true;
     static constexpr bool keyed = true;
     static constexpr bool counts = false;
+    static constexpr bool adds = false;
 
-    SEETHRU_INLINE static run start(const T& x) {
+    SEETHRU_INLINE static accumulator start(const T& x) {
       const auto value = detail::convert<compared, Site>(x);
       return {0, value, detail::is_nan<Site>(value)};
     }
-    SEETHRU_INLINE static void extend(run& best, const T& x, int k) {
-      const run next = start(x);
+    SEETHRU_INLINE static void extend(accumulator& best, const T& x, int k) {
+      const accumulator next = start(x);
       const bool is_past = detail::exceeds<Max, Site>(next.value, best.value);
       if (is_past && !best.is_nan) {
         best.key = k;
@@ -112,7 +109,7 @@ struct extreme_position_reducer : reducer_base {
       }
       best.is_nan = best.is_nan || next.is_nan;
     }
-    SEETHRU_INLINE static partial close(const run& best, index_t key, index_t step) {
+    SEETHRU_INLINE static partial close(const accumulator& best, index_t key, index_t step) {
       return {key + (best.key * step), best.value};
     }
     SEETHRU_INLINE static partial combine(const partial& a, const partial& b) {

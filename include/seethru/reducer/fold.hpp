@@ -1,9 +1,6 @@
 // Reducers made from a user's operator.
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
 #include <seethru/reducer/reducer.hpp>
 
 namespace seethru {

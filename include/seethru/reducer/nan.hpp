@@ -1,10 +1,6 @@
 // Tells a NaN, in built-in numbers and in classes that hold one.
 #pragma once
 
-#include <concepts>
-#include <limits>
-#include <type_traits>
-
 #include <seethru/meta/functional.hpp>
 #include <seethru/meta/reference.hpp>
 

@@ -1,24 +1,6 @@
-// What a reducer is. `reducer.bind<T, Site>()` gives the operation on elements of type T, which has:
-//
-//   run       the state over a few evenly spaced elements; it may be narrower than a partial
-//   partial   the state over any nonempty part of a group
-//   result
-//   commutes  partials may be combined in any order
-//   keyed     it needs each element's position in its group
-//   counts    `finish` needs the count
-//   adds      if it is there, a run of small integers is their sum
-//
-//   start(x), extend(run, x, k)   a run of element 0, then element k of it
-//   close(run, key, step)         its partial, given that element k has position key + k * step
-//   combine(a, b)
-//   rebased(partial, by)          the same, were its elements that much later in their group
-//   finish(partial, count)
-//   empty()                       the result for no elements; host only
-//
-// There is no identity, so an operator sees only real data.
+// What a reducer is. `reducer.bind<T, Site>()` gives the operation on elements of type T. An operation has no
+// identity, so an operator sees only real data.
 #pragma once
-
-#include <type_traits>
 
 #include <seethru/meta/assign.hpp>
 #include <seethru/meta/functional.hpp>
@@ -31,8 +13,44 @@ concept reducer = std::remove_cvref_t<R>::is_reducer;  // seethru: pass a reduce
 
 namespace detail {
 
-/// No run is longer, so 32 bits hold a sum of 16-bit integers.
-inline constexpr int longest_run = 1 << 15;
+/// Joins two partials, of which `b`'s elements come later. A partial is the state over any nonempty part of a
+/// group.
+template <class T>
+concept combining = requires(const T& op, const typename T::partial& a) { op.combine(a, a); };
+
+/// An operation. `start(x)` makes an accumulator of element 0 of a few evenly spaced ones,
+/// `extend(accumulator, x, k)` adds element `k`, and `empty()`, on the host, gives the result for none.
+template <class T>
+concept reducing = combining<T> && requires(const T& op, const typename T::accumulator& state,
+                                            const typename T::partial& total, index_t n) {
+  op.close(state, n, n);  // its partial, given that element k has position key + k * step in its group
+  op.rebased(total, n);   // the same partial, were its elements that much later
+  op.finish(total, n);    // the `result` of so many elements
+  requires std::same_as<decltype(T::commutes), const bool>;  // partials may be combined in any order
+  requires std::same_as<decltype(T::keyed), const bool>;     // it needs each element's position
+  requires std::same_as<decltype(T::counts), const bool>;    // `finish` needs the count
+  requires std::same_as<decltype(T::adds), const bool>;      // the accumulator is the sum of the elements
+};
+
+// An operation may also show what it is made of, so that a CPU can give each step a vectorised loop of its
+// own.
+
+/// It is `inner`, over `mapped(x)`.
+template <class T>
+concept mapping = reducing<T> && reducing<typename T::inner>;
+
+/// It finds the first place of the result of `of_values`, which is a `compared`. Its partial is `{position,
+/// value}`.
+template <class T>
+concept searching =
+    reducing<T> && reducing<typename T::of_values> && std::is_arithmetic_v<typename T::compared>;
+
+/// It is several side by side. `from_each(f)` makes its partial from `f(operation)` of each.
+template <class T>
+concept joint = reducing<T> && T::is_joint;
+
+/// No accumulator takes more elements, so 32 bits hold a sum of 16-bit integers.
+inline constexpr int longest_accumulation = 1 << 15;
 
 struct reducer_base {
   static constexpr bool is_reducer = true;
@@ -56,26 +74,29 @@ SEETHRU_INLINE To convert(const From& value) {
 }
 
 /// The operation of every reducer that converts its elements and joins them two at a time.
-template <class Join, class Site, bool Commutes, class Result, class Partial = Result, class Run = Partial>
+template <class Join, class Site, bool Commutes, class Result, class Partial = Result,
+          class Accumulator = Partial>
 struct joining {
-  using run = Run;
+  using accumulator = Accumulator;
   using partial = Partial;
   using result = Result;
   static constexpr bool commutes = Commutes;
   static constexpr bool keyed = false;
   static constexpr bool counts = false;
+  static constexpr bool adds = false;
 
   function<Join, Site> join{};
 
   template <class T>
-  SEETHRU_INLINE static run start(const T& x) {
-    return detail::convert<run, Site>(x);
+  SEETHRU_INLINE static accumulator start(const T& x) {
+    return detail::convert<accumulator, Site>(x);
   }
   template <class T>
-  SEETHRU_INLINE void extend(run& state, const T& x, int /*k*/) const {
-    detail::replace(state, detail::convert<run, Site>(join(static_cast<const run&>(state), start(x))));
+  SEETHRU_INLINE void extend(accumulator& state, const T& x, int /*k*/) const {
+    detail::replace(
+        state, detail::convert<accumulator, Site>(join(static_cast<const accumulator&>(state), start(x))));
   }
-  SEETHRU_INLINE static partial close(const run& state, index_t /*key*/, index_t /*step*/) {
+  SEETHRU_INLINE static partial close(const accumulator& state, index_t /*key*/, index_t /*step*/) {
     return detail::convert<partial, Site>(state);
   }
   SEETHRU_INLINE partial combine(const partial& a, const partial& b) const {
@@ -92,8 +113,8 @@ template <class Result>
 struct refused_operation : joining<plus<>, anywhere, true, int> {
   using result = Result;
 
-  SEETHRU_FN static run start(const auto& /*x*/) { return 0; }
-  SEETHRU_FN static void extend(run& /*state*/, const auto& /*x*/, int /*k*/) {}
+  SEETHRU_FN static accumulator start(const auto& /*x*/) { return 0; }
+  SEETHRU_FN static void extend(accumulator& /*state*/, const auto& /*x*/, int /*k*/) {}
   SEETHRU_FN static result finish(partial /*total*/, index_t /*count*/) { __builtin_unreachable(); }
   static result empty() { __builtin_unreachable(); }
 };

@@ -1,8 +1,6 @@
 // An operation for kernels that go through elements in order, and do not know where each group began.
 #pragma once
 
-#include <type_traits>
-
 #include <seethru/reducer/reducer.hpp>
 #include <seethru/reducer/totals.hpp>
 

@@ -1,9 +1,8 @@
 // Running totals of partial results, for kernels.
 #pragma once
 
-#include <type_traits>
-
 #include <seethru/meta/maybe.hpp>
+#include <seethru/reducer/reducer.hpp>
 
 namespace seethru::detail {
 
@@ -47,21 +46,10 @@ SEETHRU_INLINE void append(const Operation& op, total_of<Operation>& total, cons
   if (next) detail::append(op, total, *next);
 }
 
-/// The partial of `count` evenly spaced elements, at least one. `element(k)` reads one.
-SEETHRU_ANY_CALLEE
-template <class Operation, class Element>
-SEETHRU_INLINE typename Operation::partial fold_run(const Operation& op, int count, const Element& element,
-                                                    index_t key, index_t key_step) {
-  auto run = op.start(element(0));
-  SEETHRU_NO_UNROLL
-  for (int k = 1; k < count; ++k) op.extend(run, element(k), k);
-  return op.close(run, key, key_step);
-}
-
 /// A total kept as a tree of `Levels` levels, so that rounding errors grow with its depth and not its length.
 template <class Operation, int Levels>
 class cascade {
-  static constexpr unsigned fan_in = 64;
+  static constexpr unsigned level_size = 64;
 
  public:
   template <class Next>
@@ -69,8 +57,8 @@ class cascade {
     detail::append(op, levels_[0], next);
     unsigned count = ++count_;
     SEETHRU_UNROLL
-    for (int level = 0; level + 1 < Levels; ++level, count /= fan_in) {
-      if (count % fan_in != 0) break;
+    for (int level = 0; level + 1 < Levels; ++level, count /= level_size) {
+      if (count % level_size != 0) break;
       carry(op, level);
     }
   }

@@ -1,11 +1,6 @@
 // From a source to the same one over const elements.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/source/node.hpp>
 #include <seethru/source/origins.hpp>
 #include <seethru/source/unravelled.hpp>

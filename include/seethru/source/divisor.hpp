@@ -1,9 +1,6 @@
 // Division by a value known only at run time, as one multiplication and a shift.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-
 #include <seethru/platform/intrinsics.hpp>
 
 namespace seethru::detail {

@@ -4,9 +4,6 @@
 //   at          the element
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-
 #include <seethru/meta/key_value_pair.hpp>
 #include <seethru/meta/pick.hpp>
 #include <seethru/meta/tuple.hpp>
@@ -123,7 +120,7 @@ struct pick_kind : plain_kind<pick_kind<Is...>> {
 /// predicate. With `Exact`, rejected data is not even loaded.
 template <bool Exact, bool Writable = true>
 struct mask_kind {
-  // A proxy for a pack's element would hold its address, and so push the pack out of registers.
+  // A proxy for a fragment's element would hold its address, and so push the fragment out of registers.
   template <use How>
   using under = mask_kind<Exact, Writable && writes(How)>;
 

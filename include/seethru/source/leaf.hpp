@@ -4,8 +4,6 @@
 // each leaf turns it into an offset by its own strides, so a change of layout commutes with every node.
 #pragma once
 
-#include <cstddef>
-
 #include <seethru/meta/array.hpp>
 #include <seethru/meta/number.hpp>
 

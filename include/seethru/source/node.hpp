@@ -1,10 +1,6 @@
 // The inner nodes of a source, and the two ways to walk one: `rewrite` and `visit`.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/meta/maybe.hpp>
 #include <seethru/meta/slots.hpp>
 #include <seethru/platform/call.hpp>
@@ -186,6 +182,26 @@ SEETHRU_INLINE constexpr void visit(Source& source, Visitor& visitor) {
   } else {
     visitor.template on_leaf<How>(source);
   }
+}
+
+template <class Function>
+struct leaf_visitor {
+  const Function& f;
+
+  SEETHRU_ANY_CALLEE
+  template <use How, class Leaf>
+  SEETHRU_INLINE void on_leaf(const Leaf& source) const {
+    f(source, std::integral_constant<use, How>{});
+  }
+  template <use How, class Table>
+  SEETHRU_INLINE static void on_table(const Table& /*data*/) {}
+};
+
+/// Calls `f(leaf, its use as a constant)` for the leaves that a position reaches.
+template <class Source, class Function>
+SEETHRU_INLINE void for_leaves(const Source& source, const Function& f) {
+  const leaf_visitor<Function> visitor{f};
+  detail::visit<use::read>(source, visitor);
 }
 
 template <class Source>

@@ -1,11 +1,6 @@
 // Where a leaf's elements come from. An origin answers `at(offset)`, and `distance_from` another of its type.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <iterator>
-#include <type_traits>
-
 #include <seethru/meta/maybe.hpp>
 #include <seethru/platform/call.hpp>
 #include <seethru/platform/intrinsics.hpp>

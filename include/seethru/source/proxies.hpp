@@ -1,9 +1,6 @@
 // Stand-ins for a reference to one element, where a real one will not do.
 #pragma once
 
-#include <type_traits>
-#include <utility>
-
 #include <seethru/meta/assign.hpp>
 #include <seethru/meta/maybe.hpp>
 #include <seethru/meta/slots.hpp>

@@ -1,10 +1,6 @@
 // Follows an assignment through zips, masks and output functions, to the stores that reach memory.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/source/proxies.hpp>
 
 namespace seethru::detail {

@@ -1,9 +1,6 @@
 // Questions about a source's type: which leaves it has, how each is used, and what its functions are.
 #pragma once
 
-#include <cstddef>
-#include <utility>
-
 #include <seethru/source/node.hpp>
 #include <seethru/source/origins.hpp>
 #include <seethru/source/unravelled.hpp>

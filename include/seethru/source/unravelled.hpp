@@ -1,8 +1,6 @@
 // The origin that makes an N-dimensional leaf flat.
 #pragma once
 
-#include <cstdint>
-
 #include <seethru/source/divisor.hpp>
 #include <seethru/source/leaf.hpp>
 

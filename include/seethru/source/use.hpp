@@ -1,8 +1,6 @@
 // What an algorithm may do with a leaf's elements. Each node tells its children, given what it was told.
 #pragma once
 
-#include <cstdint>
-
 #include <seethru/platform/config.hpp>
 
 namespace seethru::detail {

@@ -1,10 +1,6 @@
 // A shape, and the elements in it.
 #pragma once
 
-#include <concepts>
-#include <span>
-#include <type_traits>
-
 #include <seethru/iterator/facade.hpp>
 #include <seethru/view/forms.hpp>
 
@@ -268,6 +264,6 @@ SEETHRU_INLINE constexpr basic_view<Source, Rank> make_view(const Source& source
 }  // namespace seethru
 
 template <class Source, int Rank>
-inline constexpr bool std::ranges::enable_borrowed_range<seethru::basic_view<Source, Rank>> = true;
+inline constexpr bool SEETHRU_STD::ranges::enable_borrowed_range<seethru::basic_view<Source, Rank>> = true;
 template <class Source, int Rank>
-inline constexpr bool std::ranges::enable_view<seethru::basic_view<Source, Rank>> = true;
+inline constexpr bool SEETHRU_STD::ranges::enable_view<seethru::basic_view<Source, Rank>> = true;

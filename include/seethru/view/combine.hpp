@@ -1,10 +1,6 @@
 // Views computed from other views. Shapes broadcast as in NumPy.
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-#include <utility>
-
 #include <seethru/source/kinds.hpp>
 #include <seethru/view/make.hpp>
 
@@ -103,6 +99,8 @@ SEETHRU_INLINE constexpr auto masked(View&& elements, Flags&& flags, Otherwise&&
   }
 }
 
+inline namespace SEETHRU_CHECKS {
+
 /// `data`'s elements at the row-major positions `indices`, in the shape of `indices`. Writing scatters.
 template <viewable Data, viewable Indices>
   requires detail::source_of_indices<detail::view_source_t<Indices>>
@@ -118,6 +116,8 @@ SEETHRU_INLINE constexpr auto gather(Data&& data, Indices&& indices) {
 template <viewable Data, viewable Indices>
   requires(!detail::source_of_indices<detail::view_source_t<Indices>>)
 void gather(Data&&, Indices&&) = delete;  // seethru: indices must be integers
+
+}  // namespace SEETHRU_CHECKS
 
 /// `pick<Is...>` of each element.
 template <index_t... Is, viewable View>

@@ -1,9 +1,6 @@
 // Groups: which of a view's elements are reduced or scanned together.
 #pragma once
 
-#include <concepts>
-#include <utility>
-
 #include <seethru/meta/functional.hpp>
 #include <seethru/view/combine.hpp>
 

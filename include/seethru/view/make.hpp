@@ -1,10 +1,6 @@
 // Views of iterators and ranges, and views that need no memory.
 #pragma once
 
-#include <concepts>
-#include <iterator>
-#include <type_traits>
-
 #include <seethru/view/basic_view.hpp>
 
 namespace seethru {

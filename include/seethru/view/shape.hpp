@@ -1,12 +1,6 @@
 // One integer an axis: shapes, strides, and the checks on them.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <type_traits>
-
 #include <seethru/meta/bounds.hpp>
 #include <seethru/source/leaf.hpp>
 
@@ -228,10 +222,14 @@ SEETHRU_INLINE constexpr auto common_shape(const shape<Ranks>&... shapes) {
 }  // namespace seethru
 
 template <int Rank>
-struct std::tuple_size<seethru::shape<Rank>> : std::integral_constant<std::size_t, Rank> {};
-template <std::size_t Nth, int Rank>
-struct std::tuple_element<Nth, seethru::shape<Rank>> : std::type_identity<seethru::index_t> {};
+struct SEETHRU_STD::tuple_size<seethru::shape<Rank>>
+    : SEETHRU_STD::integral_constant<SEETHRU_STD::size_t, Rank> {};
+template <SEETHRU_STD::size_t Nth, int Rank>
+struct SEETHRU_STD::tuple_element<Nth, seethru::shape<Rank>> : SEETHRU_STD::type_identity<seethru::index_t> {
+};
 template <int Rank>
-struct std::tuple_size<seethru::strides<Rank>> : std::integral_constant<std::size_t, Rank> {};
-template <std::size_t Nth, int Rank>
-struct std::tuple_element<Nth, seethru::strides<Rank>> : std::type_identity<seethru::index_t> {};
+struct SEETHRU_STD::tuple_size<seethru::strides<Rank>>
+    : SEETHRU_STD::integral_constant<SEETHRU_STD::size_t, Rank> {};
+template <SEETHRU_STD::size_t Nth, int Rank>
+struct SEETHRU_STD::tuple_element<Nth, seethru::strides<Rank>>
+    : SEETHRU_STD::type_identity<seethru::index_t> {};

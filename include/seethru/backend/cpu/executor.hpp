@@ -19,14 +19,23 @@ namespace seethru {
 namespace detail {
 
 inline namespace SEETHRU_BUILD {
+struct cpu_backend;
+}
 
-struct cpu_backend {
+struct cpu_state {
+  using backend = cpu_backend;
+  int asked_threads = 0;
+  resource_ref resource;
+};
+
+inline namespace SEETHRU_BUILD {
+
+struct cpu_backend : cpu_state {
   static constexpr const char* name = "cpu";
   static constexpr bool is_gpu = false;
   using site = anywhere;
 
-  int asked_threads = 0;
-  resource_ref resource;
+  explicit cpu_backend(const cpu_state& state) : cpu_state(state) {}
 
   int threads() const {  // NOLINT(*-member-functions-to-static): only without OpenMP
 #ifdef _OPENMP
@@ -36,7 +45,7 @@ struct cpu_backend {
 #endif
   }
 
-  /// Calls `task(i)` for each `i` below `count`. Each thread takes one stretch, and its own copy of `task`.
+  /// Calls `task(i)` for each `i` below `count`. Each thread takes one range, and its own copy of `task`.
   template <class Task>
   void run_tasks(index_t count, const Task& task) const {
 #ifdef _OPENMP
@@ -92,7 +101,7 @@ struct cpu_backend {
 }  // namespace detail
 
 /// Calls finish before they return. Results do not depend on the thread count.
-class cpu_executor : public detail::executor_base<detail::cpu_backend> {
+class cpu_executor : public detail::executor_base<detail::cpu_state> {
  public:
   cpu_executor() = default;
   /// 0 means OpenMP's default.
@@ -100,10 +109,9 @@ class cpu_executor : public detail::executor_base<detail::cpu_backend> {
     detail::require(threads >= 0, "cpu_executor: the thread count is negative", ": it is ", threads);
   }
 
-  /// A template of the back end, so that each file's own flags decide the answer.
   template <class Backend = backend_type>
   int threads() const {
-    return backend_of(*this).threads();
+    return Backend(state()).threads();
   }
 
   /// The same executor, whose buffers and scratch come from `resource`, which must outlive them.

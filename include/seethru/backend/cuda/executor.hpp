@@ -31,6 +31,7 @@ struct cuda_runtime {
     int pageable = 0;
     int all_shared = 0;
     int pools = 0;
+    int major = 0;
     status code = cudaDeviceGetAttribute(&facts.limits.processors, cudaDevAttrMultiProcessorCount, device);
     if (code == success)
       code = cudaDeviceGetAttribute(&facts.limits.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock, device);
@@ -38,10 +39,10 @@ struct cuda_runtime {
     if (code == success)
       code = cudaDeviceGetAttribute(&all_shared, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
     if (code == success) code = cudaDeviceGetAttribute(&pools, cudaDevAttrMemoryPoolsSupported, device);
-    facts.share_processor(all_shared);
+    if (code == success) code = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
+    facts.describe_processor(all_shared, major);
     facts.has_pools = pools != 0;
     facts.reaches_pageable_memory = pageable != 0;
-    facts.limits.argument_bytes = nvidia_argument_bytes;
     return code;
   }
 
@@ -99,15 +100,22 @@ struct cuda_runtime {
 };
 
 }  // namespace SEETHRU_BUILD
+
+struct cuda_state {
+  using backend = stream_backend<cuda_runtime>;
+  cudaStream_t stream = nullptr;
+  resource_ref resource;
+};
+
 }  // namespace detail
 
 /// Calls are queued on a stream of the current device: by default, the default stream.
-class cuda_executor : public detail::executor_base<detail::stream_backend<detail::cuda_runtime>> {
+class cuda_executor : public detail::executor_base<detail::cuda_state> {
  public:
   cuda_executor() = default;
-  explicit cuda_executor(cudaStream_t stream) : executor_base(backend_type(stream)) {}
+  explicit cuda_executor(cudaStream_t stream) : executor_base({stream, {}}) {}
 
-  cudaStream_t stream() const { return backend_of(*this).stream; }
+  cudaStream_t stream() const { return state().stream; }
 
   /// The same executor, whose buffers and scratch come from `resource`, which must outlive them.
   cuda_executor with_memory(memory_resource auto& resource) const {

@@ -30,6 +30,7 @@ struct hip_runtime {
     int pageable = 0;
     int all_shared = 0;
     int pools = 0;
+    int major = 0;
     status code =
         hipDeviceGetAttribute(&facts.limits.processors, hipDeviceAttributeMultiprocessorCount, device);
     if (code == success)
@@ -40,10 +41,11 @@ struct hip_runtime {
     if (code == success)
       code = hipDeviceGetAttribute(&all_shared, hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, device);
     if (code == success) code = hipDeviceGetAttribute(&pools, hipDeviceAttributeMemoryPoolsSupported, device);
-    facts.share_processor(all_shared);
+    if (code == success)
+      code = hipDeviceGetAttribute(&major, hipDeviceAttributeComputeCapabilityMajor, device);
+    facts.describe_processor(all_shared, major);
     facts.has_pools = pools != 0;
     facts.reaches_pageable_memory = pageable != 0;
-    if (SEETHRU_NVCC) facts.limits.argument_bytes = nvidia_argument_bytes;
     return code;
   }
 
@@ -81,15 +83,22 @@ struct hip_runtime {
 };
 
 }  // namespace SEETHRU_BUILD
+
+struct hip_state {
+  using backend = stream_backend<hip_runtime>;
+  hipStream_t stream = nullptr;
+  resource_ref resource;
+};
+
 }  // namespace detail
 
 /// Calls are queued on a stream of the current device: by default, the default stream.
-class hip_executor : public detail::executor_base<detail::stream_backend<detail::hip_runtime>> {
+class hip_executor : public detail::executor_base<detail::hip_state> {
  public:
   hip_executor() = default;
-  explicit hip_executor(hipStream_t stream) : executor_base(backend_type(stream)) {}
+  explicit hip_executor(hipStream_t stream) : executor_base({stream, {}}) {}
 
-  hipStream_t stream() const { return backend_of(*this).stream; }
+  hipStream_t stream() const { return state().stream; }
 
   /// The same executor, whose buffers and scratch come from `resource`, which must outlive them.
   hip_executor with_memory(memory_resource auto& resource) const {

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include <seethru/backend/executor.hpp>
 #include <seethru/backend/stream/block.hpp>
 #include <seethru/backend/stream/memory.hpp>
 #include <seethru/platform/call.hpp>
@@ -19,9 +20,13 @@ class stream_backend : public stream_memory<Runtime> {
  public:
   static constexpr bool is_gpu = true;
   static constexpr bool blocks_always_progress = true;
+  /// NVIDIA's limit holds from CUDA 12.1 and compute capability 7.0. AMD keeps 256 bytes of its own.
+  static constexpr std::size_t argument_bytes = (SEETHRU_HAS_CUDA ? 32764 : 4096 - 256) - 64;
   using site = device_only;
 
-  using stream_memory<Runtime>::stream_memory;
+  explicit stream_backend(const auto& state) : stream_memory<Runtime>(state.stream) {
+    this->resource = state.resource;
+  }
 
   static bool available() {
     int count = 0;
@@ -45,6 +50,7 @@ class stream_backend : public stream_memory<Runtime> {
 
   template <class Kernel>
   void launch(const Kernel& kernel, index_t blocks, int shared_bytes) const {
+    static_assert(sizeof(Kernel) <= argument_bytes);
     launch(reinterpret_cast<const void*>(&run_kernel<Kernel>), &kernel, blocks, shared_bytes);
   }
 

@@ -1,10 +1,8 @@
 // A thread block on CUDA and HIP, and the one `__global__` function.
 #pragma once
 
-#include <cstdint>
-
-#include <seethru/backend/executor.hpp>
 #include <seethru/platform/intrinsics.hpp>
+#include <seethru/tuning/kernels.hpp>
 
 #if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP
 
@@ -95,11 +93,11 @@ struct stream_block {
     word = static_cast<std::uint32_t>(flagged);
     return (flagged >> 32U) != 0;
   }
-  SEETHRU_DEVICE static void pause() {
+  SEETHRU_DEVICE static void pause([[maybe_unused]] int nanoseconds) {
 #if SEETHRU_NVIDIA_PASS
-    __nanosleep(300);
+    __nanosleep(nanoseconds);
 #elif SEETHRU_AMD_PASS
-    __builtin_amdgcn_s_sleep(8);
+    __builtin_amdgcn_s_sleep(8);  // which takes only a constant
 #endif
   }
 };

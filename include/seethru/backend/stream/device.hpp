@@ -11,9 +11,6 @@
 
 namespace seethru::detail {
 
-/// From CUDA 12.1 and compute capability 7.0, which the library needs.
-inline constexpr std::size_t nvidia_argument_bytes = 32764;
-
 /// What a runtime says of a device.
 struct device_facts {
   gpu_limits limits;
@@ -21,9 +18,10 @@ struct device_facts {
   bool has_pools = true;
 
   /// NVIDIA lets a block have more than the usual shared memory, and keeps 1 KiB of each for itself.
-  void share_processor(int shared_bytes) {
+  void describe_processor(int shared_bytes, int major_version) {
     limits.large_shared_bytes =
         SEETHRU_HAS_CUDA ? larger(limits.shared_bytes, (shared_bytes / 3) - 1024) : 32 << 10;
+    limits.tuning = SEETHRU_HAS_CUDA && major_version >= 9 ? &hopper_plans : &generic_plans;
   }
 };
 

@@ -76,7 +76,7 @@ struct sycl_block {
     word = (upper & ~1U) | (lowest & 1U);
     return upper != 0 && lowest != 0;
   }
-  SEETHRU_DEVICE static void pause() {}
+  SEETHRU_DEVICE static void pause(int /*nanoseconds*/) {}
 
  private:
   using in_local = sycl::atomic_ref<unsigned, sycl::memory_order::relaxed, sycl::memory_scope::work_group,

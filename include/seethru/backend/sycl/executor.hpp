@@ -38,7 +38,11 @@ class sycl_backend {
   static constexpr const char* name = "sycl";
   static constexpr bool is_gpu = true;
   static constexpr bool blocks_always_progress = false;
+  /// Intel's GPUs take 2,048, less what goes with the local memory. Their compiler refuses a whole file for
+  /// one more.
+  static constexpr std::size_t argument_bytes = 2048 - 128;
   using site = device_only;
+  using backend = sycl_backend;
 
   resource_ref resource;
 
@@ -58,7 +62,6 @@ class sycl_backend {
     for (const std::size_t width : device.get_info<sycl::info::device::sub_group_sizes>())
       limits_.narrowest_warp = std::min(limits_.narrowest_warp, static_cast<int>(width));
     limits_.large_shared_bytes = limits_.shared_bytes;
-    limits_.argument_bytes = device.get_info<sycl::info::device::max_parameter_size>();
     reaches_all_ = device.is_cpu() || device.has(sycl::aspect::usm_system_allocations);
 #ifdef SEETHRU_SYCL_GROUPS_PROGRESS
     blocks_progress_ = SEETHRU_SYCL_GROUPS_PROGRESS != 0;
@@ -90,6 +93,7 @@ class sycl_backend {
 
   template <class Kernel>
   void launch(const Kernel& kernel, index_t blocks, int shared_bytes) const {
+    static_assert(sizeof(Kernel) <= argument_bytes);
     const auto threads = static_cast<std::size_t>(limits_.block_size);
     const auto chunks = static_cast<std::size_t>(std::max((shared_bytes + 15) / 16, 1));
     for (index_t first = 0; first < blocks; first += blocks_per_launch) {
@@ -152,7 +156,7 @@ class sycl_executor : public detail::executor_base<detail::sycl_backend> {
   sycl_executor() = default;
   explicit sycl_executor(const sycl::queue& queue) : executor_base(detail::sycl_backend(queue)) {}
 
-  sycl::queue queue() const { return backend_of(*this).queue(); }
+  sycl::queue queue() const { return state().queue(); }
 
   /// The same executor, whose buffers and scratch come from `resource`, which must outlive them.
   sycl_executor with_memory(memory_resource auto& resource) const {

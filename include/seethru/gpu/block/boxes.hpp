@@ -1,46 +1,103 @@
-// Brings each array's part of a tile into shared memory, lets a program run on it there, and takes it out.
+// Moves each array's part of a box tile into shared memory and out, and lets a program run on it there.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
-#include <seethru/backend/executor.hpp>
-#include <seethru/gpu/block/move_box.hpp>
-#include <seethru/platform/trace.hpp>
+#include <seethru/gpu/block/box_tile.hpp>
+#include <seethru/gpu/thread/lanes.hpp>
+#include <seethru/gpu/thread/words.hpp>
 #include <seethru/program/operand_traits.hpp>
 
 namespace seethru::detail {
 
-template <class Operand>
-inline constexpr bool has_box = traits_of<Operand>().staged && !traits_of<Operand>().is_texture &&
-                                traits_of<Operand>().alignment <= chunk_bytes;
+template <bool Inward, int Bytes>
+SEETHRU_DEVICE void move_piece(unsigned char* shared, unsigned char* global) {
+  using part = piece<Bytes>;
+  *reinterpret_cast<part*>(Inward ? shared : global) =
+      *reinterpret_cast<const part*>(Inward ? global : shared);
+}
 
-inline constexpr const char* why_no_tiles =
-    "tiles take at most 8 operands, and plain values of up to 64 bytes";
-
-/// One to four steps along a line. As kernel arguments they can be part of an address, and need no additions.
-template <int Count>
-struct line_steps {
-  static constexpr int most = 4;
-  offsets<Count> times[most];
-
-  explicit line_steps(const offsets<Count>& step) {
-    for (int u = 0; u < most; ++u) times[u] = offsets<Count>{}.after(step, u + 1);
+/// Moves what lies outside the whole chunks of a burst of `size` bytes, in pieces that grow, then shrink.
+template <bool Inward, int Piece>
+SEETHRU_DEVICE void move_ends(unsigned char* shared, unsigned char* global, int& done, int size) {
+  if constexpr (Piece < chunk_bytes) {
+    if (((detail::misalignment(global, chunk_bytes) + done) & Piece) != 0 && done + Piece <= size) {
+      detail::move_piece<Inward, Piece>(shared + done, global + done);
+      done += Piece;
+    }
+    detail::move_ends<Inward, 2 * Piece>(shared, global, done, size);
+    if (done + Piece <= size) {
+      detail::move_piece<Inward, Piece>(shared + done, global + done);
+      done += Piece;
+    }
+  } else {
+    done += (size - done) & -chunk_bytes;
   }
-};
+}
 
-/// A position in a tile, which moves along a line.
+/// `global` and `corner` are where index 0 lies. Unless `exact`, the whole chunks round each burst are moved.
+/// Elements are aligned to `Unit`.
+template <bool Inward, int Unit, class Tile>
+SEETHRU_DEVICE void move_box(const thread_block auto& block, const box_bursts& box, const Tile& tile,
+                             unsigned char* global, int corner, unsigned char* shared, bool exact) {
+  const int begin = box.begin(tile);
+  const int end = box.end(tile);
+  if (Inward && box.is_tiny) {
+    const int byte = begin + (block.thread() * Unit);
+    if (byte < end) detail::move_piece<true, Unit>(shared + (corner + byte), global + byte);
+    return;
+  }
+  const int slack = exact ? chunk_bytes - 1 : 0;
+  const auto& step = box.chunks.loop.step.of;
+
+  SEETHRU_NO_UNROLL
+  for (int item = block.thread(); item < box.chunks.count; item += block.size()) {
+    const auto start = box.chunks.starts.after({{0, corner}}, item);
+    // The chunk to move is the one that holds this byte, if it starts more than `excess` bytes before it.
+    const int byte = static_cast<int>(start.of[box_bursts::within]) + begin + slack;
+    unsigned char* in_shared = shared + (static_cast<int>(start.of[box_bursts::shared]) + byte);
+    unsigned char* in_global = global + (start.of[box_bursts::global] + byte);
+    int excess = byte + slack - end;
+    SEETHRU_NO_UNROLL
+    for (int left = box.chunks.loop.length(tile, start); left > 0; --left) {
+      const unsigned back = detail::misalignment(in_global, chunk_bytes);
+      if (static_cast<int>(back) > excess) {
+        if (Inward) block.start_copy(in_shared - back, in_global - back);
+        if (!Inward) detail::move_piece<false, chunk_bytes>(in_shared - back, in_global - back);
+      }
+      in_shared += static_cast<int>(step[box_bursts::shared] + step[box_bursts::within]);
+      in_global += step[box_bursts::global] + step[box_bursts::within];
+      excess += static_cast<int>(step[box_bursts::within]);
+    }
+  }
+
+  if (!exact || box.is_aligned) return;
+  // From the last thread down, since the first ones had most to do.
+  SEETHRU_NO_UNROLL
+  for (int number = block.size() - 1 - block.thread(); number < box.count; number += block.size()) {
+    const auto start = box.bursts.after({{0, corner}}, number);
+    if (!tile.holds(start.of[box_bursts::items::packed])) continue;
+    int done = 0;
+    detail::move_ends<Inward, Unit>(shared + (static_cast<int>(start.of[box_bursts::shared]) + begin),
+                                    global + (start.of[box_bursts::global] + begin), done, end - begin);
+  }
+}
+
+SEETHRU_FN constexpr bool has_box(const operand_traits& operand) {
+  return operand.staged && !operand.is_texture && operand.alignment <= chunk_bytes;
+}
+
+/// A position in a box tile, at which a program finds its elements in shared memory.
 template <int Count>
-class tile_position {
+class box_position {
+  static constexpr int unrolling = kernel_tuning::box_unrolling;
+
  public:
-  SEETHRU_DEVICE tile_position(unsigned char* shared, const offsets<Count>& start) : at_(start) {
+  SEETHRU_DEVICE box_position(unsigned char* shared, const offsets<Count>& start) : at_(start) {
     SEETHRU_UNROLL
     for (int i = 0; i < Count; ++i) in_shared_[i] = shared + static_cast<int>(start.of[i]);
   }
 
-  SEETHRU_DEVICE tile_position after(const offsets<Count>& step) const {
-    tile_position moved = *this;
+  SEETHRU_DEVICE box_position after(const offsets<Count>& step) const {
+    box_position moved = *this;
     moved.at_.advance(step, 1);
     SEETHRU_UNROLL
     for (int i = 0; i < Count; ++i) moved.in_shared_[i] += step.of[i];
@@ -48,27 +105,27 @@ class tile_position {
   }
 
   /// Calls `visit(position, k)` for each `k` from `first` up to `length`, starting here.
-  template <class Visit>
-  SEETHRU_DEVICE void along(const line_steps<Count>& steps, int first, int length, const Visit& visit) const {
-    tile_position at = *this;
+  SEETHRU_DEVICE void along(const offsets<Count> (&steps)[unrolling], int first, int length,
+                            const auto& visit) const {
+    box_position at = *this;
     int k = first;
     SEETHRU_NO_UNROLL
-    for (; k + line_steps<Count>::most <= length; k += line_steps<Count>::most) {
+    for (; k + unrolling <= length; k += unrolling) {
       visit(at, k);
       SEETHRU_UNROLL
-      for (int u = 1; u < line_steps<Count>::most; ++u) visit(at.after(steps.times[u - 1]), k + u);
-      at = at.after(steps.times[line_steps<Count>::most - 1]);
+      for (int u = 1; u < unrolling; ++u) visit(at.after(steps[u - 1]), k + u);
+      at = at.after(steps[unrolling - 1]);
     }
     SEETHRU_UNROLL
-    for (int u = 0; u + 1 < line_steps<Count>::most; ++u) {
+    for (int u = 0; u + 1 < unrolling; ++u) {
       if (k + u >= length) break;
-      visit(u == 0 ? at : at.after(steps.times[u > 0 ? u - 1 : 0]), k + u);
+      visit(u == 0 ? at : at.after(steps[u > 0 ? u - 1 : 0]), k + u);
     }
   }
 
   template <class Operand>
   SEETHRU_DEVICE typename Operand::reference element(const Operand& leaf) const {
-    if constexpr (has_box<Operand>) {
+    if constexpr (has_box(traits_of<Operand>())) {
       return *reinterpret_cast<value_t<typename Operand::reference>*>(in_shared_[Operand::index]);
     } else {
       return at_.element(leaf);
@@ -81,131 +138,50 @@ class tile_position {
   unsigned char* in_shared_[Count];
 };
 
-/// All that the tiled kernels share. `Count` operands include the algorithm's own, after the program's.
-template <class Operands, int Count>
-class tiles;
-
-template <class... Operands, int Count>
-class tiles<leaf_list<Operands...>, Count> {
-  static constexpr int own = sizeof...(Operands);
-
- public:
-  static constexpr bool possible = own <= 8 && (has_box<Operands> || ...);
-  using position = offsets<Count + 1>;
-
-  tile_grid<Count> grid;
-  tile_items<Count + 1> items;
-  line_steps<Count + 1> steps;
-  int shared_bytes = 0;
-
-  /// `work` as tile plans need it: only operands with a box count as memory.
-  static layout<Count> boxes_only(layout<Count> work) {
-    ((work.operands[Operands::index].element_bytes *= has_box<Operands> ? 1 : 0), ...);
-    return work;
-  }
-
-  SEETHRU_PLANNING tiles(const layout<Count>& work, const tile_plan<Count>& plan,
-                         const tile_grid<Count>& order, int block_size)
-      : grid(order), items(detail::element_items(work, plan)), steps(items.loop.step) {
-    for (int i = 0; i < own; ++i) {
-      if (work.operands[i].is_memory()) boxes_[i] = {work, i, plan, shared_bytes, block_size};
-      shared_bytes += static_cast<int>(plan.boxes[i].bytes);
+/// Moves an input's box in, or an output's out. Returns what an item's position counts from for this operand.
+template <bool Inward, class Operand, class Tiling, class Tile>
+SEETHRU_DEVICE index_t move_operand([[maybe_unused]] const thread_block auto& block,
+                                    [[maybe_unused]] const Tiling& tiling, const Tile& tile,
+                                    [[maybe_unused]] unsigned char* shared) {
+  constexpr int i = Operand::index;
+  constexpr operand_traits traits = traits_of<Operand>();
+  if constexpr (has_box(traits)) {
+    unsigned char* const global = tiling.address[i] + (tile.origin.of[i] * traits.bytes);
+    const int corner = tiling.boxes[i].corner +
+                       static_cast<int>(detail::misalignment(global - tiling.boxes[i].corner, chunk_bytes));
+    if constexpr (Inward != traits.written) {
+      const bool exact = !Inward || tile.origin.of[i] < tiling.inner[i].lowest ||
+                         tile.origin.of[i] > tiling.inner[i].highest;
+      detail::move_box<Inward, traits.alignment>(block, tiling.boxes[i], tile, global, corner, shared, exact);
     }
+    return corner;
+  } else {
+    return tile.origin.of[i];
   }
-
-  /// The rest depends only on extents and strides, so a plan can be used again for other arrays.
-  SEETHRU_PLANNING void aim_at(const layout<Count>& work) {
-    first_ = detail::first_offsets(work);
-    for (int i = 0; i < own; ++i) {
-      address_[i] = static_cast<unsigned char*>(work.operands[i].address);
-      const offset_range all = work.range_of(work.operands[i]);
-      inner_[i] = {all.lowest - boxes_[i].reach.lowest, all.highest - boxes_[i].reach.highest};
-    }
-  }
-
-  SEETHRU_DEVICE tile_place<Count> locate(index_t number) const {
-    return grid.locate(first_, static_cast<std::uint32_t>(number));
-  }
-
-  /// Brings the inputs in, and returns the position of index 0. The whole block must come here.
-  template <class Block>
-  SEETHRU_DEVICE position load(const Block& block, const tile_place<Count>& tile) const {
-    position start{};
-    SEETHRU_UNROLL
-    for (int i = 0; i < Count; ++i) start.of[i] = tile.origin.of[i];
-    (load<Operands>(block, tile, start), ...);
-    block.finish_copies();
-    block.barrier();
-    return start;
-  }
-
-  /// The whole block must come here.
-  template <class Block>
-  SEETHRU_DEVICE void store(const Block& block, const tile_place<Count>& tile) const {
-    block.barrier();
-    (store<Operands>(block, tile), ...);
-  }
-
- private:
-  template <class Operand>
-  SEETHRU_DEVICE unsigned char* in_global(const tile_place<Count>& tile) const {
-    return address_[Operand::index] + (tile.origin.of[Operand::index] *
-                                       static_cast<index_t>(sizeof(value_t<typename Operand::reference>)));
-  }
-  template <class Operand>
-  SEETHRU_DEVICE int in_shared(const tile_place<Count>& tile) const {
-    const int corner = boxes_[Operand::index].corner;
-    return corner + static_cast<int>(misalignment(in_global<Operand>(tile) - corner, chunk_bytes));
-  }
-
-  template <class Operand, class Block>
-  SEETHRU_DEVICE void load([[maybe_unused]] const Block& block,
-                           [[maybe_unused]] const tile_place<Count>& tile,
-                           [[maybe_unused]] position& start) const {
-    constexpr int i = Operand::index;
-    if constexpr (has_box<Operand>) start.of[i] = in_shared<Operand>(tile);
-    if constexpr (has_box<Operand> && !writes(Operand::how)) {
-      const bool near_an_end = tile.origin.of[i] < inner_[i].lowest || tile.origin.of[i] > inner_[i].highest;
-      detail::move_box<true, traits_of<Operand>().alignment>(block, boxes_[i], tile, in_global<Operand>(tile),
-                                                             in_shared<Operand>(tile), near_an_end);
-    }
-  }
-  template <class Operand, class Block>
-  SEETHRU_DEVICE void store([[maybe_unused]] const Block& block,
-                            [[maybe_unused]] const tile_place<Count>& tile) const {
-    if constexpr (has_box<Operand> && writes(Operand::how)) {
-      detail::move_box<false, traits_of<Operand>().alignment>(
-          block, boxes_[Operand::index], tile, in_global<Operand>(tile), in_shared<Operand>(tile), true);
-    }
-  }
-
-  box_runs boxes_[own];
-  offsets<Count> first_{};
-  unsigned char* address_[own] = {};
-  offset_range inner_[own] = {};  ///< A box whose index 0 lies here has all its chunks inside the array.
-};
-
-template <class Kernel>
-bool fits_in_arguments(const gpu_limits& limits, call_trace& trace) {
-  const bool fits = sizeof(Kernel) + 64 <= limits.argument_bytes;
-  if (!fits)
-    trace.note("tiles need ", sizeof(Kernel), " bytes of kernel arguments, of ", limits.argument_bytes);
-  return fits;
 }
 
-/// Planning a tile takes longer than a launch, and calls tend to repeat, so each thread keeps each kernel's
-/// last plan. `make()` may return none.
-template <int Count, class Make>
-SEETHRU_PLANNING auto remembered(const layout<Count>& work, const gpu_limits& limits, const Make& make) {
-  struct entry {
-    layout<Count> work;
-    gpu_limits limits;
-    decltype(make()) plan;
-  };
-  thread_local maybe<entry> last;
-  if (!last || (*last).limits != limits || !(*last).work.is_like(work, chunk_bytes))
-    last.emplace(entry{work, limits, make()});
-  return (*last).plan;
+/// Brings the inputs in, and returns the position of index 0. The whole block must come here.
+template <class... Operands, int Arrays, int Count>
+SEETHRU_DEVICE offsets<Count + 1> load_boxes(const thread_block auto& block,
+                                             leaf_list<Operands...> /*operands*/,
+                                             const box_tiling<Arrays, Count>& tiling,
+                                             const box_tile<Count>& tile, unsigned char* shared) {
+  offsets<Count + 1> start{};
+  SEETHRU_UNROLL
+  for (int i = 0; i < Count; ++i) start.of[i] = tile.origin.of[i];
+  ((start.of[Operands::index] = detail::move_operand<true, Operands>(block, tiling, tile, shared)), ...);
+  block.finish_copies();
+  block.barrier();
+  return start;
+}
+
+/// The whole block must come here.
+template <class... Operands, int Arrays, int Count>
+SEETHRU_DEVICE void store_boxes(const thread_block auto& block, leaf_list<Operands...> /*operands*/,
+                                const box_tiling<Arrays, Count>& tiling, const box_tile<Count>& tile,
+                                unsigned char* shared) {
+  block.barrier();
+  (detail::move_operand<false, Operands>(block, tiling, tile, shared), ...);
 }
 
 }  // namespace seethru::detail

@@ -1,142 +1,172 @@
-// Passes links between a GPU's tiles through a fixed tree, in which a node joins 32 of the level below. A
-// tile joins its left siblings at each level, so the order of every operation depends on its number alone.
+// Decoupled look-back: each tile posts its aggregate, and reads those of all earlier tiles. They go through a
+// fixed tree, in which a node joins 32 of the level below, so the order of every operation depends on a
+// tile's number and not on timing.
 #pragma once
 
-#include <cstdint>
-
-#include <seethru/program/tile.hpp>
+#include <seethru/gpu/block/flag_heads.hpp>
 
 namespace seethru::detail {
 
-/// Each 32 bits of a link travel with their own flag, so nothing needs a fence.
-template <class Operation>
-struct link_tree {
-  using link_type = link<Operation>;
-  static constexpr int fan_bits = 5;
-  static constexpr int fan_in = 1 << fan_bits;
-  static constexpr int word_count = sizeof(link_type) / 4;
+inline constexpr int fan_bits = 5;
+inline constexpr int fan_in = 1 << fan_bits;
 
-  /// One level: its first node, and how many it has. Only nodes with all their children exist.
-  struct level {
-    index_t first;
-    index_t nodes;
-    SEETHRU_INLINE level above() const { return {first + nodes, nodes >> fan_bits}; }
-  };
+/// One level: its first node, and how many it has. Only nodes with all their children exist.
+struct tree_level {
+  index_t first;
+  index_t nodes;
+
+  SEETHRU_INLINE tree_level above() const { return {first + nodes, nodes >> fan_bits}; }
+};
+
+/// Each 32 bits of an aggregate travel with their own flag, so nothing needs a fence.
+template <class Operation>
+struct aggregate_tree {
+  using node_type = aggregate<Operation>;
+  static constexpr int word_count = sizeof(node_type) / 4;
 
   std::uint64_t* words;  ///< Zero at first. Word `w` of every node, then word `w + 1`.
   index_t tiles;
 
   SEETHRU_INLINE index_t pitch() const { return tiles + (tiles >> (fan_bits - 1)); }
 
-  template <class Block>
-  SEETHRU_DEVICE void post(const Block& block, index_t node, const link_type& value) const {
+  SEETHRU_DEVICE void post(const thread_block auto& block, index_t node, const node_type& value) const {
     std::uint32_t parts[word_count];
     detail::copy_bytes(parts, detail::address_of(value), sizeof(value));
     for (int w = 0; w < word_count; ++w) block.post(words + (w * pitch()) + node, parts[w]);
   }
 
-  /// Waits for `count` nodes from `first`, and joins them in lane 0.
-  template <class Block>
-  SEETHRU_DEVICE link_type gather(const Block& block, const Operation& op, index_t first, int count) const {
+  /// Waits for `count` nodes from `first`, and joins them in lane 0. The whole warp must come here.
+  SEETHRU_DEVICE node_type gather(const thread_block auto& block, const Operation& op, index_t first,
+                                  int count) const {
     const int lane = detail::lane_of(block);
-    link_type all;
+    node_type all;
     SEETHRU_NO_UNROLL
     for (int done = 0; done < count; done += block.warp_size()) {
-      link_type mine;
+      node_type mine;
       if (done + lane < count) mine = await(block, first + done + lane);
-      detail::join_lanes(block, mine,
-                         [&](link_type& value, const link_type& later) { value.extend(op, later); });
+      detail::warp_reduce(block, mine, block.warp_size(),
+                          [&](node_type& value, const node_type& later) { value.extend(op, later); });
       if (lane == 0) all.extend(op, mine);
     }
     return all;
   }
 
  private:
-  template <class Block>
-  SEETHRU_DEVICE link_type await(const Block& block, index_t node) const {
+  SEETHRU_DEVICE node_type await(const thread_block auto& block, index_t node) const {
     std::uint32_t parts[word_count];
-    for (;; block.pause()) {
+    for (;; block.pause(kernel_tuning::look_back_pause)) {
       int arrived = 0;
       for (int w = 0; w < word_count; ++w)
         arrived += block.peek(words + (w * pitch()) + node, parts[w]) ? 1 : 0;
       if (arrived == word_count) break;
     }
-    link_type value;
+    node_type value;
     detail::copy_bytes(detail::address_of(value), parts, sizeof(value));
     return value;
   }
 };
 
-/// Where blocks may not wait for each other, one launch posts the tiles' links, others build each level, and
-/// a last one reads them.
-enum class chain_role : std::uint8_t { posts_and_reads, posts, reads };
+/// Where blocks may not wait for each other, one launch only posts, others build each level, and a last one
+/// only reads.
+enum class look_back_role : std::uint8_t { posts_and_reads, posts, reads };
 
+/// One whole warp makes each call.
 template <class Operation>
-struct gpu_chain {
-  using tree_type = link_tree<Operation>;
-  static constexpr int fan_in = tree_type::fan_in;
+struct look_back {
+  /// A parent is posted a poll later than its children, so the nearest few are not waited for. Their children
+  /// are read instead, as further parts.
+  static constexpr int nearest = kernel_tuning::look_back_near;
+  static constexpr int most_parts = nearest + 7;
 
-  tree_type tree;
-  chain_role role;
+  aggregate_tree<Operation> tree;
+  look_back_role role;
 
-  SEETHRU_DEVICE bool writes_results() const { return role != chain_role::posts; }
+  SEETHRU_DEVICE bool writes_results() const { return role != look_back_role::posts; }
 
-  /// A parent is posted a poll later than its children, so the nearest few are not waited for: their
-  /// children are read instead, as further levels.
-  static constexpr int nearest = 3;
-
-  SEETHRU_DEVICE static int levels(index_t tile) {
-    const auto parent = static_cast<int>(tile >> tree_type::fan_bits);
-    if (parent <= nearest) return tile == 0 ? 0 : parent + 1;
-    return nearest + 2 + (highest_bit(static_cast<unsigned>(parent - nearest)) / tree_type::fan_bits);
-  }
-
-  /// The last child of a node also posts that.
-  template <class Block>
-  SEETHRU_DEVICE void post(const Block& block, const Operation& op, index_t tile,
-                           link<Operation> node) const {
-    if (role == chain_role::reads || tree.tiles == 1) return;
+  /// `node` is in lane 0. The last child of a parent also posts that.
+  SEETHRU_DEVICE void post(const thread_block auto& block, const Operation& op, index_t tile,
+                           aggregate<Operation> node) const {
+    if (role == look_back_role::reads || tree.tiles == 1) return;
     const bool leads = detail::lane_of(block) == 0;
-    typename tree_type::level here{0, tree.tiles};
+    tree_level here{0, tree.tiles};
     SEETHRU_NO_UNROLL
     for (auto number = static_cast<unsigned>(tile);; number /= fan_in, here = here.above()) {
       if (leads) tree.post(block, here.first + number, node);
-      if (role == chain_role::posts || number % fan_in != fan_in - 1) return;
-      link<Operation> parent = tree.gather(block, op, here.first + number - (fan_in - 1), fan_in - 1);
+      if (role == look_back_role::posts || number % fan_in != fan_in - 1) return;
+      aggregate<Operation> parent = tree.gather(block, op, here.first + number - (fan_in - 1), fan_in - 1);
       if (leads) parent.extend(op, node);
       node = parent;
     }
   }
 
-  template <class Block>
-  SEETHRU_DEVICE link<Operation> read(const Block& block, const Operation& op, index_t tile,
-                                      int level) const {
-    typename tree_type::level here{0, tree.tiles};
-    auto number = static_cast<unsigned>(tile) - (fan_in * (level < nearest ? level : nearest));
+  /// All tiles before `tile` are so many parts, of which part 0 is the latest.
+  SEETHRU_DEVICE static int parts_before(index_t tile) {
+    const auto parent = static_cast<int>(tile >> fan_bits);
+    if (parent <= nearest) return tile == 0 ? 0 : parent + 1;
+    return nearest + 2 + (highest_bit(static_cast<unsigned>(parent - nearest)) / fan_bits);
+  }
+
+  /// Waits for one of them, and returns its aggregate in lane 0.
+  SEETHRU_DEVICE aggregate<Operation> read(const thread_block auto& block, const Operation& op, index_t tile,
+                                           int part) const {
+    tree_level here{0, tree.tiles};
+    auto number = static_cast<unsigned>(tile) - (fan_in * smaller(nearest, part));
     SEETHRU_NO_UNROLL
-    for (int below = nearest; below < level; ++below, number /= fan_in) here = here.above();
-    const int count = 0 < level && level <= nearest ? fan_in : static_cast<int>(number % fan_in);
+    for (int below = nearest; below < part; ++below, number /= fan_in) here = here.above();
+    const int count = 0 < part && part <= nearest ? fan_in : static_cast<int>(number % fan_in);
     return tree.gather(block, op, here.first + number - (number % fan_in), count);
   }
 };
 
-/// Builds the level above `children`, a node a block.
+/// A block's end of it, in shared memory: the aggregates of its own warp tiles, and of all earlier tiles.
 template <class Operation>
-struct join_level_kernel {
-  static constexpr int resident_blocks = 1;
-  using tree_type = link_tree<Operation>;
+class tile_prefix {
+  static constexpr int most_parts = look_back<Operation>::most_parts;
 
-  Operation op;
-  tree_type tree;
-  typename tree_type::level children;
+ public:
+  SEETHRU_DEVICE aggregate<Operation>& of_warp_tile(int w) { return all_[most_parts + w]; }
 
-  template <class Block>
-  SEETHRU_DEVICE void operator()(const Block& block) const {
-    if (block.thread() >= block.warp_size()) return;
-    const auto node =
-        tree.gather(block, op, children.first + (block.index() * tree_type::fan_in), tree_type::fan_in);
-    if (block.thread() == 0) tree.post(block, children.above().first + block.index(), node);
+  /// Posts the tile's aggregate, once those of its warp tiles are set. The whole block must come here.
+  SEETHRU_DEVICE void post(const thread_block auto& block, const Operation& op,
+                           const look_back<Operation>& grid, index_t tile) const {
+    block.barrier();
+    if (detail::warp_of(block) == 0) grid.post(block, op, tile, before(op, 0, warp_tiles));
   }
+
+  /// Waits for the earlier tiles, and returns how many parts they make. The whole block must come here.
+  SEETHRU_DEVICE int await(const thread_block auto& block, const Operation& op,
+                           const look_back<Operation>& grid, index_t tile) {
+    const int parts = grid.parts_before(tile);
+    const int warps = detail::warp_count(block);
+    SEETHRU_NO_UNROLL
+    for (int part = warps - 1 - detail::warp_of(block); part < parts; part += warps) {
+      const aggregate<Operation> earlier = grid.read(block, op, tile, part);
+      if (detail::lane_of(block) == 0) all_[most_parts - 1 - part] = earlier;
+    }
+    block.barrier();
+    return parts;
+  }
+
+  /// Joins those `parts`, and the warp tiles before `w`.
+  SEETHRU_DEVICE aggregate<Operation> before(const Operation& op, int parts, int w) const {
+    aggregate<Operation> joined;
+    // They are loaded ahead, since every tile that follows may be waiting.
+    constexpr int ahead = sizeof(joined) <= 16 ? kernel_tuning::loads_ahead / 2 : 1;
+    SEETHRU_NO_UNROLL
+    for (int first = -parts; first < w; first += ahead) {
+      aggregate<Operation> loaded[ahead];
+      SEETHRU_UNROLL
+      for (int k = 0; k < ahead; ++k) {
+        if (first + k < w) loaded[k] = all_[most_parts + first + k];
+      }
+      SEETHRU_UNROLL
+      for (int k = 0; k < ahead; ++k) joined.extend(op, loaded[k]);
+    }
+    return joined;
+  }
+
+ private:
+  aggregate<Operation> all_[most_parts + warp_tiles];  ///< In order: the parts, then the warp tiles.
 };
 
 }  // namespace seethru::detail

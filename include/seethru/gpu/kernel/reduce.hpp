@@ -1,188 +1,129 @@
-// Reduces each group on a GPU, in one launch. A team of threads takes one part of a group; where a group has
-// several parts, the last block to finish joins them. The order of every addition is fixed by the plan alone.
+// Reduces each group straight from global memory. A group is a row of fragments, which a power of two of
+// threads share, and which may be split among blocks.
 #pragma once
 
-#include <cstdint>
-
-#include <seethru/gpu/block/reduce.hpp>
-#include <seethru/gpu/kernel/reduce_boxes.hpp>
-#include <seethru/gpu/plan/splits.hpp>
-#include <seethru/gpu/thread/fragment.hpp>
-#include <seethru/layout/reduction.hpp>
+#include <seethru/gpu/grid/last_block.hpp>
+#include <seethru/gpu/thread/prefetch.hpp>
+#include <seethru/gpu/thread/row_fragments.hpp>
 
 namespace seethru::detail {
 
 template <class Program, class Operation, class Access>
-using reduce_packing =
-    packing_for<Program, Access, std::is_same_v<Access, aligned_access> && Operation::commutes ? 8 : 4,
-                static_cast<int>(
-                    larger(sizeof(typename Operation::partial), sizeof(source_value_t<Program>)))>;
+using reduce_shape =
+    shape_for<Program, Access,
+              (std::is_same_v<Access, aligned_access> && Operation::commutes ? 2 : 1) *
+                  kernel_tuning::fragment_vectors,
+              static_cast<int>(larger(sizeof(typename Operation::partial), sizeof(source_value_t<Program>)))>;
 
+/// Two operands follow the program's own: the number of the group, then the position in the group.
 template <class Program, class Operation, class Output, class Access, int MostAxes>
 struct reduce_kernel {
-  using packing = reduce_packing<Program, Operation, Access>;
-  static constexpr int operands = packing::count + 2;
-  static constexpr int key = key_operand<operands>;
-  using rows_type = row_packs<packing, Access, operands, MostAxes, !Operation::commutes>;
-  using batch_type = batch<operands_t<Program>, rows_type>;
+  using shape = reduce_shape<Program, Operation, Access>;
+  static constexpr int operands = shape::operands::size + 2;
+  static constexpr int key = operands - 1;
+  using rows_type = row_fragments<shape, operands, MostAxes, !Operation::commutes>;
   using total_type = total_of<Operation>;
-
-  static constexpr int resident_blocks = packing::packs > 1 && sizeof(total_type) <= 32 ? 3 : 1;
+  static constexpr int resident_blocks = shape::vectors > 1 && sizeof(total_type) <= 32
+                                             ? kernel_tuning::row_blocks
+                                             : 1;
 
   Program program;
   Operation op;
   Output output;
   rows_type rows;
-  walk<operands, MostAxes> group_walk;
-  offsets<operands> first_group;
-  index_t groups;
-  index_t members;
-  team_plan plan;
-  divisor<std::uint64_t> sets;
-  unsigned* tickets;
-  total_type* partials;
+  walk<operands, MostAxes> groups;
+  offsets<operands> first;
+  index_t group_size;
+  int thread_bits;  ///< 2^thread_bits threads share a group.
+  split_rows<Operation> grid;
 
-  template <class Block>
-  SEETHRU_DEVICE void operator()(const Block& block) const {
-    const int team = 1 << plan.team_bits;
-    const int member = block.thread() & (team - 1);
-    auto later_parts = static_cast<std::uint64_t>(block.index());
-    const auto set = static_cast<index_t>(sets.split(later_parts));
-    const auto part = static_cast<index_t>(later_parts);
-    const index_t group = (set * (block.size() >> plan.team_bits)) + (block.thread() >> plan.team_bits);
-    const bool has_group = group < groups;
-    const offsets<operands> origin =
-        group_walk.after(first_group, static_cast<std::uint64_t>(has_group ? group : 0));
+  SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
+    // Find this thread's group, and its block's split of it.
+    const row_threads<false> threads{thread_bits, block.thread() & ((1 << thread_bits) - 1)};
+    const split_place place = grid.place_of(block.index());
+    const index_t group = (place.set * (block.size() >> threads.bits)) + (block.thread() >> threads.bits);
+    const bool has_group = group < grid.rows;
+    const offsets<operands> origin = groups.after(first, static_cast<std::uint64_t>(has_group ? group : 0));
 
-    total_type total = fold_part(block, origin, part, has_group ? rows.batches : 0);
-    // Twice round, if this is the last block of several: first for its own part, then for all of them.
-    SEETHRU_NO_UNROLL
-    for (bool is_whole = plan.parts() == 1;; is_whole = true) {
-      detail::fold_team(block, op, total, team);
-      if (is_whole) break;
-      if (has_group && member == 0) partials[(part * groups) + group] = total;
-      if (!detail::arrives_last(block, tickets + set, plan.parts())) return;
-      total = detail::fold_share(op, partials + group, has_group ? plan.parts() : 0, groups, member,
-                                 plan.team_bits);
-    }
-    if (has_group && member == 0) output(origin.of[group_operand<operands>], op.finish(*total, members));
+    // Reduce its own fragments, and then join all threads of all splits.
+    total_type total = reduce_split(block, threads, origin, place.split, has_group ? rows.fragments : 0);
+    if (detail::grid_reduce(block, op, total, threads, grid, place, has_group ? group : -1, block.shared()))
+      output(origin.of[operands - 2], op.finish(*total, group_size));
   }
 
-  /// This thread's share of a part, such that the team's shares are in order where order matters.
-  template <class Block>
-  SEETHRU_DEVICE total_type fold_part(const Block& block, const offsets<operands>& origin, index_t part,
-                                      index_t end) const {
-    // Threads take batches by turns. To keep order, each warp has a stretch of its own.
-    const int team = 1 << plan.team_bits;
-    const int member = block.thread() & (team - 1);
-    const int lanes = Operation::commutes || team < block.warp_size() ? team : block.warp_size();
-    const int lane = member & (lanes - 1);
-    const int rounds = plan.rounds_in(part);
-    index_t number = (plan.rounds_before(part) * team) + ((member - lane) * rounds) + lane;
+ private:
+  /// Threads take fragments by turns. Where order matters, each warp has a range of its own, and joins it in
+  /// its first lane.
+  SEETHRU_DEVICE total_type reduce_split(const thread_block auto& block, const row_threads<false>& threads,
+                                         const offsets<operands>& origin, index_t split, index_t end) const {
+    const int count = 1 << threads.bits;
+    const int lanes = Operation::commutes || count < block.warp_size() ? count : block.warp_size();
+    const int lane = threads.rank & (lanes - 1);
+    const int rounds = grid.rounds_in(split);
+    index_t number = (grid.rounds_before(split) * count) + ((threads.rank - lane) * rounds) + lane;
 
     total_type total;
     SEETHRU_NO_UNROLL
     for (int round = 0; round < rounds; ++round, number += lanes) {
-      batch_type mine(program, rows, origin, number, end);
+      fragment<rows_type> mine(program, rows, rows.locate(origin, number, end));
       if constexpr (Operation::commutes) {
-        // Single elements are too few bytes in flight. Wide loads are enough, and only lose by this.
-        if (!packing::wide && lanes >= rows_type::stretch_threads && round + 1 < rounds)
-          mine.prefetch_later(lanes, lane % rows_type::stretch_threads);
-        add_batch(total, mine);
+        if (!shape::wide && lanes >= striped_threads && round + 1 < rounds)
+          prefetch_next_round(mine, lanes, lane % striped_threads);
+        add_fragment(total, mine);
       } else {
         total_type in_order;
-        add_batch(in_order, mine);
-        detail::fold_lanes(block, op, in_order, lanes);
+        add_fragment(in_order, mine);
+        detail::warp_reduce(block, op, in_order, lanes);
         if (lane == 0) detail::append(op, total, in_order);
       }
     }
     return total;
   }
 
-  SEETHRU_DEVICE void add_batch(total_type& total, batch_type& mine) const {
-    // To keep order, a batch with a ragged end goes wholly through the plain loop.
-    const bool all_plain = !Operation::commutes && mine.may_be_ragged();
-    if (mine.is_full(0) && !all_plain) detail::append(op, total, fold_full(mine));
-    if (!mine.may_be_ragged()) return;
-    mine.for_ragged(all_plain, [&](const offsets<operands>& start, int count) {
-      const auto element = [&](int k) -> read_t<Program> {
-        return detail::read(program, start.after(rows.step, k));
-      };
-      detail::append(op, total, detail::fold_run(op, count, element, start.of[key], rows.step.of[key]));
+  /// Loads of single elements keep too few bytes in flight to use all the bandwidth. Wide ones do not.
+  SEETHRU_DEVICE void prefetch_next_round(const fragment<rows_type>& mine, int lanes, int lane) const {
+    constexpr int length = shape::vectors * shape::elements;
+    if (rows.has_short_rows() || !mine.row_reaches((lanes + striped_threads) * length)) return;
+    detail::prefetch_operands<cache::l2, true>(
+        program, mine.offsets_of(0, (lanes * length) + (lane * (length - shape::elements))));
+  }
+
+  SEETHRU_DEVICE void add_fragment(total_type& total, fragment<rows_type>& mine) const {
+    // Where order matters, a fragment with a tail goes an element at a time from its start.
+    const bool by_elements = !Operation::commutes && rows.may_have_tails(mine);
+    if (mine.is_full(0) && !by_elements) detail::append(op, total, reduce_vectors(mine));
+    if (!rows.may_have_tails(mine)) return;
+    mine.for_tails(by_elements, [&](const offsets<operands>& start, int count) {
+      auto state = op.start(detail::read(program, start));
+      SEETHRU_NO_UNROLL
+      for (int k = 1; k < count; ++k) op.extend(state, detail::read(program, start.after(rows.step, k)), k);
+      detail::append(op, total, op.close(state, start.of[key], rows.step.of[key]));
     });
   }
 
-  /// The full packs make one run, or two interleaved ones, whose instructions need not wait for each other.
-  SEETHRU_DEVICE typename Operation::partial fold_full(batch_type& mine) const {
-    constexpr int ways = Operation::commutes && packing::elements >= 4 ? 2 : 1;
+  /// Even and odd elements may have an accumulator each, whose instructions need not wait for the other's.
+  SEETHRU_DEVICE typename Operation::partial reduce_vectors(fragment<rows_type>& mine) const {
+    constexpr int ways = Operation::commutes && shape::elements >= 4 ? 2 : 1;
     const auto element = [&](int u, int k) -> read_t<Program> {
-      return detail::read(program, typename batch_type::position{mine, u, k});
+      return detail::read(program, typename fragment<rows_type>::position{mine, u, k});
     };
     mine.open(0);
     auto even = op.start(element(0, 0));
     auto odd = ways == 2 ? op.start(element(0, 1)) : even;
     SEETHRU_UNROLL
-    for (int u = 0; u < packing::packs; ++u) {
+    for (int u = 0; u < shape::vectors; ++u) {
       if (!mine.is_full(u)) continue;  // Clang does not unroll a long loop that may end early
       if (u > 0) mine.open(u);
       SEETHRU_UNROLL
-      for (int k = u == 0 ? ways : 0; k < packing::elements; k += ways) {
+      for (int k = u == 0 ? ways : 0; k < shape::elements; k += ways) {
         op.extend(even, element(u, k), (u * rows.gap()) + k);
         if (ways == 2) op.extend(odd, element(u, k + 1), (u * rows.gap()) + k);
       }
     }
-    const auto first = op.close(even, mine.in_pack(0, 0).of[key], rows.step.of[key]);
-    return ways == 2 ? op.combine(first, op.close(odd, mine.in_pack(0, 1).of[key], rows.step.of[key]))
-                     : first;
+    const auto total = op.close(even, mine.offsets_of(0, 0).of[key], rows.step.of[key]);
+    if (ways == 1) return total;
+    return op.combine(total, op.close(odd, mine.offsets_of(0, 1).of[key], rows.step.of[key]));
   }
 };
-
-template <int MostAxes, class Backend, class Program, class Operation, int Operands, class Output>
-  requires Backend::is_gpu
-SEETHRU_PLANNING void run_reduce(const Backend& gpu, const Program& program, const Operation op,
-                                 const reduction<Operands>& work, const Output& output, call_trace& trace) {
-  static_assert(!owns_resources<typename Operation::partial>,
-                "seethru: on a GPU a reduction's values must be copyable as bytes");
-  using wide_packing = reduce_packing<Program, Operation, aligned_access>;
-  const layout<Operands> whole = work.whole();
-  const access_plan access =
-      detail::plan_access<wide_packing, reduce_packing<Program, Operation, element_access>>(whole);
-  if constexpr (MostAxes > 1 && Operation::commutes && sizeof(total_of<Operation>) <= 64 &&
-                reduction_tiles<Program>::possible) {
-    if (detail::try_reduce_tiles(gpu, program, op, work, access.suits_rows, output, trace)) return;
-  } else if (detail::crossing_axis(whole) != whole.rank - 1) {
-    trace.note(Operation::commutes ? why_no_tiles : "tiles would not keep a fold's order");
-  }
-  access.explain(trace);
-  trace.print(whole.rank == 1 ? "flat" : "rows", whole.extents(), access.width);
-
-  detail::with_access<wide_packing>(access.kind, [&]<class Access>(Access /*tag*/) {
-    using kernel = reduce_kernel<Program, Operation, Output, Access, MostAxes>;
-    const typename kernel::rows_type rows(work.members, whole, access.skew);
-    const index_t groups = work.groups.size();
-    const gpu_limits limits = gpu.limits();
-    const bool is_small = groups * rows.batches <= index_t{limits.processors} * limits.block_size;
-    const index_t enough_blocks =
-        is_small ? limits.processors : gpu.template blocks_at_once<kernel>(team_shared_bytes<Operation>);
-    const team_plan plan =
-        plan_teams(limits.block_size, enough_blocks, groups, rows.batches, work.groups_are_neighbours());
-    const workspace scratch =
-        plan.parts() == 1 ? workspace()
-                          : workspace(gpu, plan.sets, groups * plan.parts() * sizeof(total_of<Operation>));
-    gpu.launch(kernel{program,
-                      op,
-                      output,
-                      rows,
-                      {work.groups, work.groups.rank, false},
-                      detail::first_offsets(work.groups),
-                      groups,
-                      work.members.size(),
-                      plan,
-                      divisor<std::uint64_t>(plan.sets),
-                      scratch.tickets(),
-                      static_cast<total_of<Operation>*>(scratch.data())},
-               plan.sets * plan.parts(), team_shared_bytes<Operation>);
-  });
-}
 
 }  // namespace seethru::detail

@@ -1,88 +1,60 @@
 // The work of a scan: a result for every element.
 #pragma once
 
-#include <seethru/gpu/warp/tile_scan.hpp>
+#include <seethru/gpu/kernel/flagged_pass.hpp>
 #include <seethru/program/actions.hpp>
 
 namespace seethru::detail {
 
-/// These give an element's result from the totals on each side of it. `starts` says that it begins a group.
-struct inclusive {
-  template <class Operation>
-  SEETHRU_INLINE auto operator()(const Operation& op, bool /*starts*/, const total_of<Operation>& /*before*/,
-                                 const typename Operation::partial& after) const {
-    return op.finish(after);
-  }
-};
-
-template <class Result>
-struct exclusive {
-  Result of_nothing;
-
-  SEETHRU_ANY_CALLEE
-  template <class Operation>
-  SEETHRU_INLINE Result operator()(const Operation& op, bool starts, const total_of<Operation>& before,
-                                   const typename Operation::partial& /*after*/) const {
-    if (starts || !before) return of_nothing;
-    return op.finish(*before);
-  }
-};
-
-/// Whether groups that lie side by side may go to kernels of their own.
-template <class Operation>
-inline constexpr bool scans_columns = plain_bytes<typename Operation::partial> &&
-                                      sizeof(total_of<Operation>) <= 64 && alignof(total_of<Operation>) <= 16;
-
-/// `reader` is a stream of the input. `writer` is one of the output; unless the reader holds the elements, it
-/// has the input too, under an assigning node.
-template <bool HasHeads, class Operation, class Form, class Reader, class Writer>
+/// `reader` loads the input, and `writer` the output. Elements that are not worth holding are read again, and
+/// the writer's program is then the whole assigning node.
+template <bool HasHeads, class Form, class Reader, class Writer>
 struct scan_work {
+  using value = typename Reader::value;
   static constexpr int bytes = Reader::bytes + Writer::bytes_written;
-  static constexpr int held_bytes = Reader::held_bytes;
+  static constexpr int held_bytes = is_worth_holding<value> ? sizeof(value) : 0;
   static constexpr int list_bytes = 0;
-  static constexpr int staging_bytes = 0;
+  static constexpr int exchange_bytes = 0;
 
-  Operation op;
   Form form;
   Reader reader;
   Writer writer;
 
-  template <class Block>
-  SEETHRU_INLINE total_of<Operation> fold(const Block& block, const tile_memory& memory, const stretch& part,
-                                          int from) const {
-    return detail::fold_stretch(block, memory, op, reader, part, from);
+  template <class Operation>
+  SEETHRU_DEVICE total_of<Operation> reduce(const thread_block auto& block, const Operation& op,
+                                            [[maybe_unused]] const tile_memory& memory,
+                                            const tile_range& range, int from) const {
+    if constexpr (held_bytes > 0) {
+      return detail::warp_tile_reduce(
+          block, op, reader, range, from, [&]<lane_vector Vector>(const Vector& vector) {
+            held_vector<value, Vector>::store(memory.held, reader.program, vector);
+          });
+    } else {
+      return detail::warp_tile_reduce(block, op, reader, {range.base, from, range.end});
+    }
   }
 
-  SEETHRU_ANY_CALLEE
-  SEETHRU_INLINE void finish(const lone_block& /*block*/, const tile_memory& memory, const stretch& part,
-                             head_count /*found*/, const link<Operation>& earlier) const {
-    writer.scan_groups(op, form, part, earlier.open, bit_cursor(memory.words, HasHeads ? part : stretch{}));
-  }
-
-  SEETHRU_ANY_CALLEE
-  template <class Block>
-  SEETHRU_INLINE void finish(const Block& block, const tile_memory& memory, const stretch& part,
-                             head_count /*found*/, link<Operation> earlier) const {
-    writer.cover(block, part, [&]<class Pack>(const Pack& pack) {
-      const unsigned starts = HasHeads ? memory.heads_at(pack.first, pack.count) : 0;
+  template <class Operation>
+  SEETHRU_DEVICE void finish(const thread_block auto& block, const Operation& op, const tile_memory& memory,
+                             const tile_range& range, head_count /*found*/,
+                             aggregate<Operation> earlier) const {
+    writer.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
+      const unsigned starts = HasHeads ? memory.flags.at(vector.first, vector.count) : 0;
       const auto scan = [&](const auto& element, const auto& out) {
-        detail::scan_round<HasHeads>(block, op, pack, element, starts, earlier.open,
-                                     [&](int k, const auto& before, const auto& after) {
-                                       detail::assign(out.at(pack.at(k)),
-                                                      form(op, ((starts >> k) & 1U) != 0, before, after));
-                                     });
+        const auto emit = [&](int k, const auto& before, const auto& after) {
+          detail::assign(out.at(vector.at(k)), form(op, ((starts >> k) & 1U) != 0, before, after));
+        };
+        detail::scan_round<HasHeads>(block, op, vector, element, starts, earlier.open, emit);
       };
       if constexpr (held_bytes > 0) {
-        held_pack<typename Reader::value, Pack::size> elements;
-        elements.load(memory, pack);
-        scan([&](int k) { return elements[k]; }, writer.program);
+        scan(held_vector<value, Vector>(memory.held, vector), writer.program);
       } else {
-        scan(detail::reading(detail::input_of(writer.program), pack), detail::output_of(writer.program));
+        scan(detail::reading(detail::input_of(writer.program), vector), detail::output_of(writer.program));
       }
     });
   }
 
-  SEETHRU_INLINE static void conclude(const link<Operation>& /*all*/) {}
+  SEETHRU_DEVICE static void conclude(const auto& /*op*/, const auto& /*all*/) {}
 };
 
 }  // namespace seethru::detail

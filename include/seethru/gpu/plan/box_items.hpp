@@ -2,7 +2,6 @@
 #pragma once
 
 #include <seethru/gpu/plan/box_shape.hpp>
-#include <seethru/gpu/plan/splits.hpp>
 
 namespace seethru::detail {
 
@@ -33,13 +32,12 @@ struct item_order {
     left_[axis] = ceil_div(left_[axis], count);
   }
 
-  int longest_axis() const { return place_of_largest(left_, 0, axis_capacity); }
   /// All that no digit has taken of an axis.
   digit rest_of(int axis) const { return {axis, left_[axis], step_[axis]}; }
 
   /// Loops along the longest axis, once there are items enough for a block.
   SEETHRU_PLANNING void finish(int block_size) {
-    const int longest = longest_axis();
+    const int longest = place_of_largest(left_, 0, axis_capacity);
     for (int k = axis_capacity - 1; k >= 0; --k) {
       if (k != longest) take(k);
     }
@@ -48,7 +46,7 @@ struct item_order {
   }
 
   /// The most words that a warp's first items have in one of 32 banks: the cycles that its access takes.
-  SEETHRU_PLANNING int bank_cycles(const box_plan& box) const {
+  SEETHRU_PLANNING int bank_cycles(const box_image& box) const {
     constexpr int banks = 32;
     array<index_t, banks> words{};
     array<int, banks> load{};
@@ -70,28 +68,31 @@ struct item_order {
   tile_extents step_ = one_element;
 };
 
+/// More would make a plan slow to find, and its boxes too small to help.
+inline constexpr int most_boxed_operands = 8;
+
 /// A tile, how its elements are dealt out, and where each array's box lies.
-template <int Operands>
-struct tile_plan {
+struct box_plan {
   tile_extents tile;
   item_order order;
-  array<box_plan, Operands> boxes{};
+  array<box_image, most_boxed_operands + 2> boxes{};
   index_t shared_bytes = 0;
   int bank_cycles = 0;  ///< Of all the boxes, for a warp's worth of elements.
 
-  /// Pads each box as suits `items`, while all fit in `room`.
-  SEETHRU_PLANNING tile_plan(const layout<Operands>& work, const tile_extents& extents,
-                             const item_order& items, index_t room, bool may_split_runs = false)
+  /// Pads each box as suits `items`, while all fit.
+  SEETHRU_PLANNING box_plan(const layout& work, const tile_extents& extents, const item_order& items,
+                            const gpu_limits& device, bool may_split_bursts = false)
       : tile(extents), order(items) {
-    for (int i = 0; i < Operands; ++i) {
+    const index_t room = smaller(device.tuning->box_room, device.shared_bytes);
+    for (int i = 0; i < work.count(); ++i) {
       boxes[i] = {work.operands[i], work.extent, tile};
       shared_bytes += boxes[i].bytes;
     }
-    for (int i = 0; i < Operands; ++i) {
+    for (int i = 0; i < work.count(); ++i) {
       if (!work.operands[i].is_memory()) continue;
       int least = order.bank_cycles(boxes[i]);
-      const auto consider = [&](int padding, int run_axes) {
-        const box_plan padded(work.operands[i], work.extent, tile, padding, run_axes);
+      const auto consider = [&](int padding, int burst_axes) {
+        const box_image padded(work.operands[i], work.extent, tile, padding, burst_axes);
         const index_t total = shared_bytes + padded.bytes - boxes[i].bytes;
         const int cycles = total <= room ? order.bank_cycles(padded) : least;
         if (cycles >= least) return;
@@ -100,8 +101,8 @@ struct tile_plan {
         shared_bytes = total;
       };
       for (int padding = 1; padding < 8 && least > 1; ++padding) consider(padding, axis_capacity);
-      // Padding goes only between runs, so rows that lie within one, and share banks, each become a run.
-      for (int axes = boxes[i].run_rank - 1; may_split_runs && axes > 0 && least > 2; --axes) {
+      // Padding goes only between bursts, so rows that lie within one, and share banks, each become a burst.
+      for (int axes = boxes[i].burst_rank - 1; may_split_bursts && axes > 0 && least > 2; --axes) {
         for (const int padding : {0, 1}) consider(padding, axes);
       }
       bank_cycles += least;
@@ -110,15 +111,15 @@ struct tile_plan {
 };
 
 /// For a program that runs once at every position: a warp takes a patch across two arrays' fastest axes.
-template <int Operands>
-SEETHRU_PLANNING tile_plan<Operands> plan_patches(const layout<Operands>& work, const tile_extents& tile,
-                                                  int block_size, index_t room) {
-  const box_plan lead(work.operands[work.principal()], work.extent, tile);
+SEETHRU_PLANNING inline box_plan plan_patches(const layout& work, const gpu_limits& device) {
+  const auto no_extra_cost = [](const tile_extents& /*tile*/) { return 0.0; };
+  const tile_extents tile = tile_grower<decltype(no_extra_cost)>{work, device, no_extra_cost}.grow();
+  const box_image lead(work.operands[work.principal()], work.extent, tile);
   const int across = lead.axes[0];
   int down = lead.axes[lead.rank > 1 ? 1 : 0];
   index_t heaviest = 0;
   for (const placement& place : work.operands) {
-    const box_plan box(place, work.extent, tile);
+    const box_image box(place, work.extent, tile);
     if (box.rank == 0 || box.axes[0] == across || box.bytes <= heaviest) continue;
     down = box.axes[0];
     heaviest = box.bytes;
@@ -128,17 +129,15 @@ SEETHRU_PLANNING tile_plan<Operands> plan_patches(const layout<Operands>& work, 
     item_order order(tile);
     order.take(across, width);
     order.take(down, larger(height, 32 / power_of_two_from(order.items)));
-    order.finish(block_size);
-    return tile_plan<Operands>(work, tile, order, room);
+    order.finish(device.block_size);
+    return box_plan(work, tile, order, device);
   };
-  tile_plan<Operands> best = plan_with(32, 1);
+  box_plan best = plan_with(32, 1);
   // Finding an item costs as much as several elements, and overshoot is idle time.
-  const auto cycles = [](const tile_plan<Operands>& plan) {
-    return plan.order.items * (8 + (plan.order.loop.count * (plan.bank_cycles + 1)));
+  const auto cycles = [&](const box_plan& plan) {
+    return plan.order.items * (device.tuning->item_time + (plan.order.loop.count * (plan.bank_cycles + 1)));
   };
-  const auto consider = [&](const tile_plan<Operands>& plan) {
-    if (cycles(plan) < cycles(best)) best = plan;
-  };
+  const auto consider = [&](const box_plan& plan) { best = cycles(plan) < cycles(best) ? plan : best; };
   for (index_t width = 16; width > 0; width /= 2) {
     consider(plan_with(width, 1));
     // Halves of a short axis would overshoot it.

@@ -1,89 +1,66 @@
-// Shares a reduction out among a GPU's threads. A team takes one part of a group, a batch a thread each
-// round.
+// Shares a reduction out among blocks and threads.
 #pragma once
 
 #include <bit>
-#include <cstdint>
 
-#include <seethru/view/shape.hpp>
+#include <seethru/gpu/grid/last_block.hpp>
+#include <seethru/tuning/plans.hpp>
 
 namespace seethru::detail {
 
-/// Cuts rounds of work into parts. Joining totals idles a block for microseconds, so parts are few and long;
-/// but processors differ in speed, so the last quarter goes in short ones, which let them end together.
-class part_plan {
- public:
-  /// There are `sets` such jobs, and `blocks` parts can run at a time. Short parts pay only where a block has
-  /// `worth_tapering` rounds.
-  SEETHRU_PLANNING part_plan(index_t rounds, index_t blocks, index_t sets, index_t worth_tapering = 16) {
-    constexpr index_t most_rounds = 256;  // bounds a floating-point sum's error
-    const index_t at_once = larger(blocks / sets, 1);
-    const index_t early = sets < 8 * blocks && rounds >= worth_tapering * at_once ? rounds * 3 / 4 : rounds;
-    const index_t waves = ceil_div(early, at_once * most_rounds);
-    const index_t long_rounds = rounds <= 2 ? rounds : ceil_div(early, at_once * waves);
-    const index_t short_rounds = larger(long_rounds / 8, 1);
-    const index_t long_parts = ceil_div(early, long_rounds);
-    const index_t parts = long_parts + ceil_div(larger(rounds - (long_parts * long_rounds), 0), short_rounds);
-    require(parts <= INT32_MAX / 2, "reduce: a group is too large", ": it needs ", parts, " blocks");
-    parts_ = static_cast<int>(parts);
-    long_parts_ = static_cast<int>(long_parts);
-    long_rounds_ = static_cast<int>(long_rounds);
-    short_rounds_ = static_cast<int>(short_rounds);
-  }
-
-  SEETHRU_INLINE int parts() const { return parts_; }
-  SEETHRU_INLINE int rounds_in(index_t part) const {
-    return part < long_parts_ ? long_rounds_ : short_rounds_;
-  }
-  SEETHRU_INLINE index_t rounds_before(index_t part) const {
-    return (part * rounds_in(part)) + (index_t{long_parts_} * (long_rounds_ - rounds_in(part)));
-  }
-
- private:
-  int parts_;
-  int long_parts_;
-  int long_rounds_;
-  int short_rounds_;
-};
-
-/// Joins the totals of parts in clusters, and then those of the clusters. The device stands idle meanwhile,
-/// so a second level pays only where a thread would have many totals to read.
-struct join_plan {
-  int cluster_bits;  ///< A cluster has 2^cluster_bits parts.
-  index_t tickets;
-  index_t totals;
-
-  /// `threads` share the reading of a cluster.
-  SEETHRU_PLANNING join_plan(int parts, int threads) {
-    const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(parts - 1)));
-    cluster_bits = parts > 40 * threads ? (bits + 1) / 2 : bits;
-    const int clusters = ceil_shift(parts, cluster_bits);
-    const int second_level = clusters > 1 ? clusters : 0;
-    tickets = 1 + second_level;
-    totals = parts + second_level;
-  }
-};
-
-struct team_plan : part_plan {
-  int team_bits;  ///< A team has 2^team_bits threads.
-  index_t sets;   ///< Blocks for each part; one holds as many groups as teams.
-};
-
-inline index_t power_of_two_from(index_t count) {
-  return static_cast<index_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
+/// Cuts the `rounds` of each of `sets` into splits, of which `blocks` can run at a time. Joining totals idles
+/// a block for microseconds, so splits are few and long. But processors differ in speed, so where a block has
+/// `worth_tapering` rounds, the last quarter goes in short splits, which let them end together. The caller
+/// sets `rows`.
+SEETHRU_PLANNING inline split_plan plan_splits(index_t rounds, index_t blocks, index_t sets,
+                                               index_t worth_tapering, const plan_tuning& tuning) {
+  constexpr index_t most_rounds = 256;  // bounds a floating-point sum's error
+  const index_t at_once = larger(blocks / sets, 1);
+  const index_t early =
+      sets < tuning.taper * blocks && rounds >= worth_tapering * at_once ? rounds * 3 / 4 : rounds;
+  const index_t waves = ceil_div(early, at_once * most_rounds);
+  const index_t long_rounds = rounds <= 2 ? rounds : ceil_div(early, at_once * waves);
+  const index_t short_rounds = larger(long_rounds / tuning.taper, 1);
+  const index_t long_splits = ceil_div(early, long_rounds);
+  const index_t splits =
+      long_splits + ceil_div(larger(rounds - (long_splits * long_rounds), 0), short_rounds);
+  require(splits <= INT32_MAX / 2, "reduce: a group is too large", ": it needs ", splits, " blocks");
+  const auto narrow = [](index_t count) { return static_cast<int>(count); };
+  const int bits = narrow(std::bit_width(static_cast<unsigned>(splits - 1)));
+  const divisor<std::uint64_t> by_set(sets);
+  return {by_set, sets, narrow(splits), narrow(long_splits), narrow(long_rounds), narrow(short_rounds), bits};
 }
 
-/// `batches` are those of one group. `at_once` blocks fill the device.
-SEETHRU_PLANNING inline team_plan plan_teams(int block_size, index_t at_once, index_t groups, index_t batches,
-                                             bool groups_are_neighbours) {
-  // Small teams spend least on joining, so a team grows past a warp only to fill the device many times over.
-  index_t team = smaller(power_of_two_from(batches), block_size);
-  while (team > 32 && batches > team && groups * (team / 2) >= 2 * at_once * block_size) team /= 2;
-  if (groups_are_neighbours)
-    team = smaller(team, block_size / power_of_two_from(smaller(groups, block_size)));
+/// The device stands idle while totals are joined, so a second level pays only where each of a row's
+/// `threads` would have many to read.
+inline split_plan in_clusters(split_plan plan, int threads, const plan_tuning& tuning) {
+  if (plan.splits > tuning.one_level_totals * threads) plan.cluster_bits = (plan.cluster_bits + 1) / 2;
+  return plan;
+}
 
-  const index_t sets = ceil_div(groups, block_size / team);
-  return {{ceil_div(batches, team), at_once, sets}, std::countr_zero(static_cast<std::uint64_t>(team)), sets};
+/// The totals that a row keeps on the second level. A set has a ticket for each, and one more.
+inline int second_level(const split_plan& plan) {
+  const int clusters = ceil_shift(plan.splits, plan.cluster_bits);
+  return clusters > 1 ? clusters : 0;
+}
+
+/// How many blocks to cut `sets` into: those that run `at_once`. Each set has as many splits, which may leave
+/// much of the device idle. A few waves of shorter splits then even out better, and are worth their joining.
+inline index_t blocks_for_sets(index_t sets, index_t at_once, const plan_tuning& tuning) {
+  const bool leaves_idle = sets < at_once && 100 * (at_once % sets) > tuning.idle_percent * at_once;
+  return leaves_idle ? ceil_div(tuning.waves * at_once, sets) * sets : at_once;
+}
+
+/// For `groups` of so many `fragments` each: a power of two. Few threads spend least on joining, so they are
+/// more than a warp only to fill the device, which takes `at_once` blocks, many times over.
+SEETHRU_PLANNING inline int threads_per_row(int block_size, index_t at_once, index_t groups,
+                                            index_t fragments, bool groups_are_neighbours) {
+  index_t threads = smaller(power_of_two_from(fragments), block_size);
+  while (threads > 32 && fragments > threads && groups * (threads / 2) >= 2 * at_once * block_size)
+    threads /= 2;
+  if (groups_are_neighbours)
+    threads = smaller(threads, block_size / power_of_two_from(smaller(groups, block_size)));
+  return static_cast<int>(threads);
 }
 
 }  // namespace seethru::detail

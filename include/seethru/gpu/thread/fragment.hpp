@@ -1,44 +1,64 @@
-// The packs that one thread works on at once. The program runs unchanged, and finds its elements in
-// registers.
+// The vectors that a thread works on at once. A program runs unchanged, with its elements in registers.
 #pragma once
 
-#include <type_traits>
-
-#include <seethru/gpu/thread/row_fragments.hpp>
 #include <seethru/gpu/thread/vectors.hpp>
-#include <seethru/meta/slots.hpp>
 
 namespace seethru::detail {
 
-template <class Operands, class Rows>
-class batch;
+/// Counting from the start of a fragment's first vector, elements `first` up to `last` are in the row.
+template <int Operands>
+struct fragment_place {
+  offsets<Operands> start;
+  int first;
+  int last;
+  int guard;  ///< A wide load must stay this far from the row's ends, or it might leave the array.
+};
 
-template <class... Operands, class Rows>
-class batch<leaf_list<Operands...>, Rows> {
-  using packing = typename Rows::packing;
-  static constexpr int elements = packing::elements;
-  static constexpr int packs = packing::packs;
-  static constexpr bool is_streamed = std::is_same_v<typename Rows::access, streamed_access>;
+/// What a fragment is cut from. `step` leads along a row, `address` has each array's offset 0, and `gap()` is
+/// the elements from the start of one of a thread's vectors to the next.
+template <class T>
+concept fragment_rows = requires(const T& rows) {
+  typename T::shape;
+  rows.step;
+  rows.address[0];
+  { rows.gap() } -> std::same_as<int>;
+};
+
+/// A vector is full if all of it is in the row, and clear of the guard. Only full ones are loaded. They are
+/// numbered from 0, and the program runs on one between `open` and `close`.
+template <fragment_rows Rows, class Operands = typename Rows::shape::operands>
+class fragment;
+
+template <fragment_rows Rows, class... Operands>
+class fragment<Rows, leaf_list<Operands...>> {
+  using shape = typename Rows::shape;
+  using position_type = std::remove_cvref_t<decltype(Rows::step)>;
+  static constexpr int elements = shape::elements;
+  static constexpr int vectors = shape::vectors;
+  static constexpr bool is_streamed = std::is_same_v<typename shape::access, streamed_access>;
 
   template <class Operand>
   using value = value_t<typename Operand::reference>;
+
   template <class Operand>
   static constexpr bool is_staged = traits_of<Operand>().staged;
+
   template <class Operand>
-  static constexpr bool is_aligned = std::is_same_v<typename Rows::access, aligned_access> ||
-                                     (Operand::index == packing::lead && writes(Operand::how));
+  static constexpr bool is_aligned = std::is_same_v<typename shape::access, aligned_access> ||
+                                     (Operand::index == shape::lead && writes(Operand::how));
 
   struct unstaged {};
+
   template <class Operand>
   using registers = std::conditional_t<
-      packing::wide && traits_of<Operand>().is_wide(elements),
-      staged_words<value<Operand>, elements, packs, is_aligned<Operand>, packing::takes_gaps>,
-      std::conditional_t<is_staged<Operand>, staged_elements<value<Operand>, elements, packs>, unstaged>>;
+      shape::wide && traits_of<Operand>().is_wide(elements),
+      staged_words<value<Operand>, elements, vectors, is_aligned<Operand>, shape::takes_gaps>,
+      std::conditional_t<is_staged<Operand>, staged_elements<value<Operand>, elements, vectors>, unstaged>>;
 
  public:
-  /// Element `k` of full pack `u`, which is open.
+  /// Element `k` of full vector `u`, which is open.
   struct position {
-    const batch& owner;
+    const fragment& owner;
     int u;
     int k;
 
@@ -47,142 +67,102 @@ class batch<leaf_list<Operands...>, Rows> {
       if constexpr (is_staged<Operand>) {
         return detail::slot_at<Operand::index>(owner.registers_).element(u, k);
       } else {
-        return leaf.origin.at(owner.in_pack(u, k).of[Operand::index]);
+        return leaf.origin.at(owner.offsets_of(u, k).of[Operand::index]);
       }
     }
   };
 
-  /// Loads the full packs of batch `number`.
-  template <class Program>
-  SEETHRU_DEVICE batch(const Program& program, const Rows& rows, const typename Rows::position& origin,
-                       index_t number, index_t end)
-      : rows_(rows), place_(rows.locate(origin, number, end)) {
-    if constexpr (packing::lead >= 0) {
+  /// Loads the inputs of the full vectors.
+  template <class Program, int Count>
+  SEETHRU_DEVICE fragment(const Program& program, const Rows& rows, const fragment_place<Count>& place)
+      : rows_(rows), start_(place.start), first_(place.first), last_(place.last) {
+    if constexpr (shape::lead >= 0) {
       SEETHRU_NO_UNROLL
-      while (head_ < place_.first + place_.guard && head_ < packs * rows.gap()) head_ += rows.gap();
-      if (head_ > 0) place_.start.advance(rows.step, head_);
+      while (skipped_ < first_ + place.guard && skipped_ < vectors * rows.gap()) skipped_ += rows.gap();
+      if (skipped_ > 0) start_.advance(rows.step, skipped_);
     }
-    room_ = place_.last - place_.guard - elements;
-    room_ = (room_ < (packs - 1) * rows.gap() ? room_ : (packs - 1) * rows.gap()) - head_;
-    loader each_operand{*this};
-    detail::visit<use::any>(program, each_operand);
+    reach_ = smaller(last_ - place.guard - elements, (vectors - 1) * rows.gap()) - skipped_;
+    detail::for_leaves(program, [this](const auto& leaf, auto /*how*/) { this->load(leaf); });
   }
 
-  /// Full packs are numbered from 0, and are in registers. The program runs on one between `open` and
-  /// `close`.
   SEETHRU_DEVICE bool is_full(int u) const {
-    return (packing::loads_late ? packs - 1 : u) * rows_.gap() <= room_;
+    return (shape::loads_late ? vectors - 1 : u) * rows_.gap() <= reach_;
   }
   SEETHRU_DEVICE void open(int u) { (open<Operands>(u), ...); }
   SEETHRU_DEVICE void close(int u) { (close<Operands>(u), ...); }
-
-  SEETHRU_DEVICE typename Rows::position in_pack(int u, int k) const {
-    return place_.start.after(rows_.step, (u * rows_.gap()) + k);
+  SEETHRU_DEVICE position_type offsets_of(int u, int k) const {
+    return start_.after(rows_.step, (u * rows_.gap()) + k);
   }
 
-  /// The other elements, at the ends of rows, are left to a plain loop.
-  SEETHRU_DEVICE bool may_be_ragged() const { return rows_.has_ragged_ends && !is_full(packs - 1); }
+  /// Whether the row has `count` elements from this fragment's start.
+  SEETHRU_DEVICE bool row_reaches(int count) const { return last_ >= count; }
 
-  /// Calls `stretch(first offsets, count)`, in order, for each pack with elements; for full ones only if
-  /// `with_full`.
-  template <class Stretch>
-  SEETHRU_DEVICE void for_ragged(bool with_full, const Stretch& stretch) const {
-    unsigned ragged = 0;
+  /// Stores what the program wrote to the full vectors. The whole warp must come here.
+  SEETHRU_DEVICE void store(const thread_block auto& block) const { (store<Operands>(block), ...); }
+
+  /// Calls `visit(first offsets, count)`, in order, for each tail: a vector that has elements but is not
+  /// full. `with_full` adds the full ones.
+  SEETHRU_DEVICE void for_tails(bool with_full, const auto& visit) const {
+    unsigned tails = 0;
     SEETHRU_UNROLL
-    for (int p = 0; p < packs; ++p) {
-      const int begin = p * rows_.gap();
-      const bool done = !with_full && is_full(0) && head_ <= begin && begin - head_ <= room_;
-      ragged |= !done && place_.first < begin + elements && begin < place_.last ? 1U << p : 0U;
+    for (int u = 0; u < vectors; ++u) {
+      const int begin = u * rows_.gap();
+      const bool done = !with_full && is_full(0) && skipped_ <= begin && begin - skipped_ <= reach_;
+      tails |= !done && first_ < begin + elements && begin < last_ ? 1U << u : 0U;
     }
-    // By bits, so that threads whose ragged packs differ still go together.
-    for (; ragged != 0; ragged &= ragged - 1) {
-      const int begin = lowest_bit(ragged) * rows_.gap();
-      const int first = place_.first > begin ? place_.first : begin;
-      stretch(in_pack(0, first - head_),
-              (place_.last < begin + elements ? place_.last : begin + elements) - first);
+    // Going by bits keeps threads together whose tails are different vectors.
+    for (; tails != 0; tails &= tails - 1) {
+      const int begin = lowest_bit(tails) * rows_.gap();
+      const int first = larger(begin, first_);
+      visit(offsets_of(0, first - skipped_), smaller(begin + elements, last_) - first);
     }
-  }
-
-  /// Starts fetching what the program will read in place, for programs that store between their loads.
-  SEETHRU_DEVICE void prefetch() const { (prefetch<Operands>(), ...); }
-
-  /// Starts fetching the stretch that this warp takes `batches` from now. `lane` spreads its threads over it.
-  SEETHRU_DEVICE void prefetch_later(int batches, int lane) const {
-    if (rows_.has_short_rows() || place_.last < (batches + Rows::stretch_threads) * packs * elements) return;
-    const auto later = in_pack(0, ((batches * packs) + (lane * (packs - 1))) * elements);
-    ((is_staged<Operands> ? prefetch_to_l2(address<Operands>(later)) : void()), ...);
-  }
-
-  /// Stores what the program wrote to the full packs. The whole warp must come here.
-  template <class Block>
-  SEETHRU_DEVICE void store(const Block& block) const {
-    (store<Operands>(block), ...);
   }
 
  private:
   template <class Operand>
-  SEETHRU_DEVICE value<Operand>* address(const typename Rows::position& at) const {
-    return static_cast<value<Operand>*>(rows_.address[Operand::index]) + at.of[Operand::index];
-  }
-
-  template <class Operand>
-  SEETHRU_DEVICE pack_addresses<value<Operand>, packs> addresses() const {
-    pack_addresses<value<Operand>, packs> at{
-        address<Operand>(place_.start), rows_.step.of[Operand::index], rows_.gap(), {}};
+  SEETHRU_DEVICE vector_addresses<value<Operand>, vectors> addresses() const {
+    constexpr int i = Operand::index;
+    vector_addresses<value<Operand>, vectors> at{
+        static_cast<value<Operand>*>(rows_.address[i]) + start_.of[i], rows_.step.of[i], rows_.gap(), {}};
     SEETHRU_UNROLL
-    for (int u = 0; u < packs; ++u) at.full[u] = is_full(u);
+    for (int u = 0; u < vectors; ++u) at.full[u] = is_full(u);
     return at;
   }
 
   template <class Operand>
-  SEETHRU_DEVICE void prefetch() const {
-    if constexpr (is_memory<typename Operand::origin_type> && !is_staged<Operand>) {
-      const auto at = addresses<Operand>();
-      SEETHRU_UNROLL
-      for (int u = 1; u < packs; ++u) {
-        if (at.full[u]) prefetch_to_l1(at.pack(u));
-      }
+  SEETHRU_DEVICE void load([[maybe_unused]] const Operand& leaf) {
+    [[maybe_unused]] auto& held = detail::slot_at<Operand::index>(registers_);
+    if constexpr (is_staged<Operand> && is_texture<typename Operand::origin_type>) {
+      held.fetch(leaf.origin, start_.of[Operand::index], addresses<Operand>());
+    } else if constexpr (is_staged<Operand> && !writes(Operand::how)) {
+      if (!is_streamed || !held.try_aligned_load(addresses<Operand>())) held.load(addresses<Operand>());
     }
   }
-  struct loader {
-    batch& owner;
-
-    template <use Ignored, class Operand>
-    SEETHRU_DEVICE void on_leaf([[maybe_unused]] const Operand& leaf) const {
-      [[maybe_unused]] auto& held = detail::slot_at<Operand::index>(owner.registers_);
-      if constexpr (is_staged<Operand> && is_texture<typename Operand::origin_type>) {
-        held.fetch(leaf.origin, owner.place_.start.of[Operand::index], owner.addresses<Operand>());
-      } else if constexpr (is_staged<Operand> && !writes(Operand::how)) {
-        if constexpr (is_streamed) {
-          if (held.try_aligned_load(owner.addresses<Operand>())) return;
-        }
-        held.load(owner.addresses<Operand>());
-      }
-    }
-    template <use Ignored, class Table>
-    SEETHRU_DEVICE static void on_table(const Table& /*data*/) {}
-  };
 
   template <class Operand>
   SEETHRU_DEVICE void open([[maybe_unused]] int u) {
     if constexpr (is_staged<Operand> && !writes(Operand::how))
       detail::slot_at<Operand::index>(registers_).open(u);
   }
+
   template <class Operand>
   SEETHRU_DEVICE void close([[maybe_unused]] int u) {
     if constexpr (is_staged<Operand> && writes(Operand::how))
       detail::slot_at<Operand::index>(registers_).close(u);
   }
-  template <class Operand, class Block>
-  SEETHRU_DEVICE void store([[maybe_unused]] const Block& block) const {
+
+  template <class Operand>
+  SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block) const {
     if constexpr (is_staged<Operand> && writes(Operand::how))
       detail::slot_at<Operand::index>(registers_).template store<is_streamed>(block, addresses<Operand>());
   }
 
   const Rows& rows_;
-  typename Rows::place place_;
-  int head_ = 0;  ///< Elements before the first full pack, which `place_.start` is moved on to.
-  int room_;      ///< How much later the last may.
+  position_type start_;  ///< Of the first full vector.
+  int first_;
+  int last_;
+  int skipped_ = 0;  ///< Elements from the first vector to the first full one.
+  int reach_;        ///< A vector is full if it starts at most this far after the first full one.
   slots<registers<Operands>...> registers_;
 };
 

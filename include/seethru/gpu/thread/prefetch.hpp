@@ -1,40 +1,44 @@
-// Starts bringing part of a flat source into a GPU's cache, for code that will read it a little at a time.
+// Asks a cache for elements that will soon be read. It never faults.
 #pragma once
 
-#include <seethru/source/survey.hpp>
+#include <seethru/program/operand_traits.hpp>
 
 namespace seethru::detail {
 
-enum class cache : std::uint8_t { first, second };
+enum class cache : std::uint8_t { l1, l2 };
 
-/// Thread `thread` of `threads` takes its share of `count` elements from `first`.
-template <cache Level>
-struct prefetching {
-  index_t first;
-  int count;
-  int thread;
-  int threads;
+inline constexpr int cache_line = 128;
 
-  template <use How, class Leaf>
-  SEETHRU_INLINE void on_leaf([[maybe_unused]] const Leaf& source) const {
-    if constexpr (is_memory<decltype(source.origin)>) {
-      constexpr int line = 128;
-      if (source.stride != 1) return;
-      const auto* const start =
-          reinterpret_cast<const char*>(source.origin.address + (source.offset + first));
-      const int bytes = count * static_cast<int>(sizeof(*source.origin.address));
-      SEETHRU_NO_UNROLL
-      for (int byte = thread * line; byte < bytes; byte += threads * line)
-        Level == cache::first ? prefetch_to_l1(start + byte) : prefetch_to_l2(start + byte);
-    }
+/// The line that lies `byte` bytes after element `offset` of a leaf, if that is an array.
+template <cache Level, class Origin>
+SEETHRU_DEVICE void prefetch([[maybe_unused]] const Origin& origin, [[maybe_unused]] index_t offset,
+                             [[maybe_unused]] int byte = 0) {
+  if constexpr (is_memory<Origin> || is_texture<Origin>) {
+    const void* const address = reinterpret_cast<const char*>(origin.address + offset) + byte;
+    Level == cache::l1 ? prefetch_to_l1(address) : prefetch_to_l2(address);
   }
-  template <use How, class Table>
-  SEETHRU_INLINE static void on_table(const Table& /*data*/) {}
-};
+}
 
-template <cache Level = cache::second, class Source>
-SEETHRU_INLINE void prefetch(const Source& source, prefetching<Level> part) {
-  detail::visit<use::read>(source, part);
+/// The line at `at` of each operand of a program that is `Staged`, or else of each that is not.
+template <cache Level, bool Staged, class Program, class Offsets>
+SEETHRU_DEVICE void prefetch_operands(const Program& program, const Offsets& at) {
+  detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
+    if constexpr (traits_of<Operand>().staged == Staged)
+      detail::prefetch<Level>(leaf.origin, at.of[Operand::index]);
+  });
+}
+
+/// `count` elements of a flat source from `first`, of which `thread` of `threads` takes its share.
+template <cache Level, class Source>
+SEETHRU_DEVICE void prefetch_range(const Source& source, index_t first, int count, int thread, int threads) {
+  detail::for_leaves(source, [&]<class Leaf>(const Leaf& leaf, auto /*how*/) {
+    const int bytes = is_memory<decltype(leaf.origin)> && leaf.stride == 1
+                          ? count * static_cast<int>(sizeof(source_value_t<Leaf>))
+                          : 0;
+    SEETHRU_NO_UNROLL
+    for (int byte = thread * cache_line; byte < bytes; byte += threads * cache_line)
+      detail::prefetch<Level>(leaf.origin, leaf.offset + first, byte);
+  });
 }
 
 }  // namespace seethru::detail

@@ -1,83 +1,77 @@
-// One memory operand's share of a thread's packs, in registers: how it is loaded, and how it is stored.
+// One array's part of a fragment, in registers: how it is loaded, and how it is stored.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-
+#include <seethru/gpu/thread/fragment_shape.hpp>
+#include <seethru/gpu/thread/lanes.hpp>
 #include <seethru/gpu/thread/words.hpp>
-#include <seethru/gpu/warp/lanes.hpp>
-#include <seethru/program/operand_traits.hpp>
 
 namespace seethru::detail {
 
-/// Where an operand's packs lie. Only `full` ones are touched.
-template <class T, int Packs>
-struct pack_addresses {
+/// Where an operand's vectors lie. Only `full` ones are touched.
+template <class T, int Vectors>
+struct vector_addresses {
   T* start;
   index_t step;
   int gap;
-  bool full[Packs];
+  bool full[Vectors];
 
-  SEETHRU_DEVICE T* pack(int u) const { return start + (u * gap * step); }
+  /// Calls `visit(u, k, the offset from start)` for the first `Elements` of each full vector.
+  template <int Elements, class Visit>
+  SEETHRU_DEVICE void for_elements(const Visit& visit) const {
+    SEETHRU_UNROLL
+    for (int u = 0; u < Vectors; ++u) {
+      SEETHRU_UNROLL
+      for (int k = 0; k < Elements; ++k) {
+        if (full[u]) visit(u, k, (u * gap * step) + (k * step));
+      }
+    }
+  }
 };
 
 /// For an operand that gains nothing from wide accesses. Its loads are still all issued before any is used.
-template <class T, int Elements, int Packs>
+template <class T, int Elements, int Vectors>
 class staged_elements {
+  using addresses = vector_addresses<T, Vectors>;
+
  public:
   SEETHRU_DEVICE T& element(int u, int k) const { return *reinterpret_cast<T*>(&held_[u][k]); }
   SEETHRU_DEVICE static void open(int /*u*/) {}
   SEETHRU_DEVICE static void close(int /*u*/) {}
 
-  SEETHRU_DEVICE void load(const pack_addresses<T, Packs>& at) {
-    SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) {
-      SEETHRU_UNROLL
-      for (int k = 0; k < Elements; ++k) {
-        if (at.full[u]) detail::copy_pieces<T>(&held_[u][k], at.pack(u) + (k * at.step));
-      }
-    }
+  SEETHRU_DEVICE void load(const addresses& at) {
+    at.template for_elements<Elements>(
+        [&](int u, int k, index_t offset) { detail::copy_pieces<T>(&held_[u][k], at.start + offset); });
   }
 
-  SEETHRU_DEVICE static bool try_aligned_load(const pack_addresses<T, Packs>& /*at*/) { return false; }
+  SEETHRU_DEVICE static bool try_aligned_load(const addresses& /*at*/) { return false; }
 
   /// Asks once whether the texture is bound, so that no branch comes between the fetches.
-  SEETHRU_DEVICE void fetch(const texels<T>& origin, index_t first, const pack_addresses<T, Packs>& at) {
+  SEETHRU_DEVICE void fetch(const texels<T>& origin, index_t first, const addresses& at) {
     if (!origin.binding.object) return load(at);
-    SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) {
-      SEETHRU_UNROLL
-      for (int k = 0; k < Elements; ++k) {
-        if (!at.full[u]) continue;
-        const T value = origin.at(first + (((u * at.gap) + k) * at.step));
-        detail::copy_bytes(&held_[u][k], detail::address_of(value), sizeof(T));
-      }
-    }
+    at.template for_elements<Elements>([&](int u, int k, index_t offset) {
+      const T value = origin.at(first + offset);
+      detail::copy_bytes(&held_[u][k], detail::address_of(value), sizeof(T));
+    });
   }
 
-  template <bool Streams, class Block>
-  SEETHRU_DEVICE void store(const Block& /*block*/, const pack_addresses<T, Packs>& at) const {
-    SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) {
-      SEETHRU_UNROLL
-      for (int k = 0; k < Elements; ++k) {
-        if (at.full[u]) detail::copy_pieces<T>(at.pack(u) + (k * at.step), &held_[u][k]);
-      }
-    }
+  template <bool Streams>
+  SEETHRU_DEVICE void store(const thread_block auto& /*block*/, const addresses& at) const {
+    at.template for_elements<Elements>(
+        [&](int u, int k, index_t offset) { detail::copy_pieces<T>(at.start + offset, &held_[u][k]); });
   }
 
  private:
-  mutable raw<T> held_[Packs][Elements];
+  mutable raw<T> held_[Vectors][Elements];
 };
 
-/// Packs wait as words. Only the open one is split into elements, which may take a register each.
-/// Unless `Aligned`, packs may start anywhere, and be read at any stride that `loads_wide`.
-template <class T, int Elements, int Packs, bool Aligned, bool TakesGaps>
+/// Vectors wait as words. Only the open one is split into elements, which may take a register each.
+/// Unless `Aligned`, vectors may start anywhere, and be read at any stride that `loads_wide`.
+template <class T, int Elements, int Vectors, bool Aligned, bool TakesGaps>
 class staged_words {
   static constexpr int size = sizeof(T);
   static constexpr int bytes = size * Elements;
   static constexpr int width = operand_traits{size}.width(Elements);
-  using addresses = pack_addresses<T, Packs>;
+  using addresses = vector_addresses<T, Vectors>;
 
  public:
   SEETHRU_DEVICE T& element(int /*u*/, int k) const { return reinterpret_cast<T*>(open_)[k]; }
@@ -97,36 +91,36 @@ class staged_words {
     } else if (at.step == 0) {
       load_repeated(at);
     } else if (TakesGaps && size <= 2 && at.step == 2) {
-      words<2 * bytes> with_gaps[Packs];
+      words<2 * bytes> with_gaps[Vectors];
       load_windows<2 * bytes>(with_gaps, at, at.start);
       SEETHRU_UNROLL
-      for (int u = 0; u < Packs; ++u) held_[u] = every_other<size, bytes>(with_gaps[u]);
+      for (int u = 0; u < Vectors; ++u) held_[u] = detail::every_other<size, bytes>(with_gaps[u]);
     } else {
       const bool backward = reverses_wide(size) && at.step < 0;
       load_windows<bytes>(held_, at, backward ? at.start + 1 - Elements : at.start);
       if constexpr (reverses_wide(size)) {
         if (!backward) return;
         SEETHRU_UNROLL
-        for (int u = 0; u < Packs; ++u) held_[u] = reversed<size, bytes>(held_[u]);
+        for (int u = 0; u < Vectors; ++u) held_[u] = detail::reversed<size, bytes>(held_[u]);
       }
     }
   }
 
   SEETHRU_DEVICE bool try_aligned_load(const addresses& at) {
-    if (at.step != 1 || misalignment(at.start, width) != 0) return false;
+    if (at.step != 1 || detail::misalignment(at.start, width) != 0) return false;
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) held_[u] = {};  // for the reason given in `load_windows`
+    for (int u = 0; u < Vectors; ++u) held_[u] = {};  // for the reason given in `load_windows`
     load_aligned(at);
     return true;
   }
 
   /// The stride is 1. Unless `Aligned`, the whole warp must come here.
-  template <bool Streams, class Block>
-  SEETHRU_DEVICE void store([[maybe_unused]] const Block& block, const addresses& at) const {
+  template <bool Streams>
+  SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block, const addresses& at) const {
     if constexpr (Aligned) {
       SEETHRU_UNROLL
-      for (int u = 0; u < Packs; ++u) {
-        if (at.full[u]) store_chunks<width, bytes, Streams>(at.start + (u * at.gap), held_[u].data());
+      for (int u = 0; u < Vectors; ++u) {
+        if (at.full[u]) detail::store_chunks<width, bytes, Streams>(at.start + (u * at.gap), held_[u].data());
       }
     } else {
       store_realigned(block, at);
@@ -136,8 +130,8 @@ class staged_words {
  private:
   SEETHRU_DEVICE void load_aligned(const addresses& at) {
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) {
-      if (at.full[u]) load_chunks<width, bytes>(held_[u].data(), at.start + (u * at.gap));
+    for (int u = 0; u < Vectors; ++u) {
+      if (at.full[u]) detail::load_chunks<width, bytes>(held_[u].data(), at.start + (u * at.gap));
     }
   }
 
@@ -147,45 +141,44 @@ class staged_words {
     SEETHRU_UNROLL
     for (int k = 1; k < Elements; ++k) copies[k] = copies[0];
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) detail::copy_bytes(&held_[u], copies, bytes);
+    for (int u = 0; u < Vectors; ++u) detail::copy_bytes(&held_[u], copies, bytes);
   }
 
-  /// Loads `Span` bytes for each pack, the first from `lowest`, by way of the aligned chunks that hold them.
+  /// Loads `Span` bytes for each vector, the first from `lowest`, through the aligned chunks that hold them.
   template <int Span>
-  SEETHRU_DEVICE static void load_windows(words<Span> (&loaded)[Packs], const addresses& at,
+  SEETHRU_DEVICE static void load_windows(words<Span> (&loaded)[Vectors], const addresses& at,
                                           const T* lowest) {
-    const unsigned shift = misalignment(lowest, width);
+    const unsigned shift = detail::misalignment(lowest, width);
     const auto* const window = reinterpret_cast<const unsigned char*>(lowest) - shift;
     const int pitch = at.gap * static_cast<int>(at.step) * size;
     // Zeroed, since a register that is only ever loaded under a condition stays in use all round a loop.
-    words<Span + width> whole[Packs] = {};
+    words<Span + width> whole[Vectors] = {};
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) {
-      if (at.full[u]) load_chunks<width, Span>(whole[u].data(), window + (u * pitch));
+    for (int u = 0; u < Vectors; ++u) {
+      if (at.full[u]) detail::load_chunks<width, Span>(whole[u].data(), window + (u * pitch));
       if (at.full[u] && shift != 0)
-        load_chunks<width, width>(whole[u].data() + (Span / 4), window + (u * pitch) + Span);
+        detail::load_chunks<width, width>(whole[u].data() + (Span / 4), window + (u * pitch) + Span);
     }
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) loaded[u] = shifted<width, Span, alignof(T)>(whole[u], shift);
+    for (int u = 0; u < Vectors; ++u) loaded[u] = detail::shifted<width, Span, alignof(T)>(whole[u], shift);
   }
 
-  /// Stores aligned chunks, the last of which takes its end from the next lane's pack. Where that pack lies
-  /// elsewhere, both lanes store their odd ends piecemeal.
-  template <class Block>
-  SEETHRU_DEVICE void store_realigned(const Block& block, const addresses& at) const {
+  /// Stores aligned chunks, the last of which takes its end from the next lane's vector. Where that vector
+  /// lies elsewhere, both lanes store their odd ends piecemeal.
+  SEETHRU_DEVICE void store_realigned(const thread_block auto& block, const addresses& at) const {
     const int lane = detail::lane_of(block);
     const auto from_next = [&](auto value) { return detail::from_lane(block, value, lane + 1); };
     unsigned full = 0;
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) full |= at.full[u] ? 1U << u : 0U;
+    for (int u = 0; u < Vectors; ++u) full |= at.full[u] ? 1U << u : 0U;
     const auto here = reinterpret_cast<std::uintptr_t>(at.start);
     const unsigned next_full = from_next(full);
     const unsigned joins_next = from_next(here) == here + bytes ? full & next_full : 0;
     const unsigned joins_previous = detail::from_lane(block, joins_next, lane - 1);
-    const int head = static_cast<int>(width - misalignment(at.start, width)) % width;
+    const int head = static_cast<int>(width - detail::misalignment(at.start, width)) % width;
 
     SEETHRU_UNROLL
-    for (int u = 0; u < Packs; ++u) {
+    for (int u = 0; u < Vectors; ++u) {
       words<bytes + width> window;
       SEETHRU_UNROLL
       for (int w = 0; w < bytes / 4; ++w) window[w] = held_[u][w];
@@ -193,21 +186,24 @@ class staged_words {
       for (int w = 0; w < width / 4; ++w) window[(bytes / 4) + w] = from_next(held_[u][w]);
       if (!at.full[u]) continue;
 
-      const words<bytes> body = shifted<width, bytes, alignof(T)>(window, head);
+      const words<bytes> body = detail::shifted<width, bytes, alignof(T)>(window, head);
       auto* const to = reinterpret_cast<unsigned char*>(at.start + (u * at.gap)) + head;
-      store_chunks<width, bytes - width>(to, body.data());
-      const std::uint32_t* last_chunk = body.data() + ((bytes - width) / 4);
+      detail::store_chunks<width, bytes - width>(to, body.data());
+      words<width> first_chunk;
+      words<width> last_chunk;
+      detail::copy_bytes(&first_chunk, &held_[u], width);
+      detail::copy_bytes(&last_chunk, body.data() + ((bytes - width) / 4), width);
       if (head == 0 || ((joins_next >> u) & 1U) != 0) {
-        store_chunks<width, width>(to + bytes - width, last_chunk);
+        detail::store_chunks<width, width>(to + bytes - width, last_chunk.data());
       } else {
-        store_part<width, alignof(T), false>(to + bytes - width, words_at<width>(last_chunk), width - head);
+        detail::store_part<width, alignof(T), false>(to + bytes - width, last_chunk, width - head);
       }
       if (head != 0 && ((joins_previous >> u) & 1U) == 0)
-        store_part<width, alignof(T), true>(to - head, words_at<width>(held_[u].data()), head);
+        detail::store_part<width, alignof(T), true>(to - head, first_chunk, head);
     }
   }
 
-  words<bytes> held_[Packs];
+  words<bytes> held_[Vectors];
   alignas(T) mutable unsigned char open_[bytes];
 };
 

@@ -1,34 +1,31 @@
-// A warp's results for one round, in shared memory: lanes put neighbours there, and others take them out.
+// A warp's results for one round, in shared memory: lanes put neighbours there, and others take them.
 #pragma once
 
-#include <new>
-
-#include <seethru/gpu/block/tile_memory.hpp>
+#include <seethru/gpu/thread/lanes.hpp>
+#include <seethru/tuning/kernels.hpp>
 
 namespace seethru::detail {
 
-inline constexpr int most_staged_bytes = 128;
+/// Of shared memory for each thread. It is 0 where a vector's results are too large to exchange.
+template <class T, int VectorSize>
+inline constexpr int exchange_bytes = VectorSize * sizeof(T) <= kernel_tuning::exchange_bytes
+                                          ? static_cast<int>(4 * ceil_div(VectorSize * sizeof(T), 4))
+                                          : 0;
 
-/// For each thread. It is 0 where a pack's results are too large to stage.
-template <class Stream, class T>
-inline constexpr int staged_bytes = Stream::longest_pack * sizeof(T) <= most_staged_bytes
-                                        ? static_cast<int>(4 * ceil_div(Stream::longest_pack * sizeof(T), 4))
-                                        : 0;
-
-template <class T>
-class staged_round {
+/// A warp barrier must come between setting and reading.
+template <class T, int VectorSize>
+class warp_exchange {
  public:
-  template <class Block>
-  SEETHRU_INLINE staged_round(const Block& block, const tile_memory& memory, int longest_pack)
-      : elements_(static_cast<raw<T>*>(memory.staging) +
-                  ((block.thread() - detail::lane_of(block)) * longest_pack)) {}
+  /// `shared` is the whole block's.
+  SEETHRU_DEVICE warp_exchange(const thread_block auto& block, void* shared)
+      : elements_(static_cast<raw<T>*>(shared) + ((block.thread() - detail::lane_of(block)) * VectorSize)) {}
 
-  SEETHRU_INLINE const T& operator[](int k) const { return *reinterpret_cast<const T*>(place(k)); }
-  SEETHRU_INLINE void set(int k, const T& value) const { ::new (static_cast<void*>(place(k))) T(value); }
+  SEETHRU_DEVICE const T& operator[](int k) const { return *reinterpret_cast<const T*>(place(k)); }
+  SEETHRU_DEVICE void set(int k, const T& value) const { ::new (static_cast<void*>(place(k))) T(value); }
 
  private:
-  /// Shuffled within each 32, so that lanes a power of two apart meet in no bank.
-  SEETHRU_INLINE raw<T>* place(int k) const {
+  /// Places are swizzled within each 32, so that lanes a power of two apart meet in no bank.
+  SEETHRU_DEVICE raw<T>* place(int k) const {
     const auto bits = static_cast<unsigned>(k);
     return elements_ + (bits ^ (bits / 32));
   }

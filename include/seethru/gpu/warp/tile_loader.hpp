@@ -1,196 +1,227 @@
-// A GPU's stream: wide packs wherever a row has room for a round of them, and loose ones elsewhere.
+// Deals the elements of a range out to a warp in order, a round at a time. In each round the lanes hold
+// consecutive vectors: wide ones wherever a row has room for a whole round of them, and loose ones elsewhere.
 #pragma once
 
-#include <bit>
-
-#include <seethru/gpu/thread/fragment.hpp>
-#include <seethru/gpu/warp/held.hpp>
-#include <seethru/program/loader.hpp>
+#include <seethru/gpu/thread/prefetch.hpp>
+#include <seethru/gpu/thread/row_fragments.hpp>
+#include <seethru/gpu/warp/reduce.hpp>
+#include <seethru/program/tile.hpp>
 
 namespace seethru::detail {
 
+/// What a lane gets in one round. It has room for `size` elements and holds `count`, perhaps none. Element
+/// `k` is at `at(k)` in the program and `first + k` in the tile. `round` is the whole warp's range, and
+/// `fills_round` says that every lane is known to be full.
+template <class T>
+concept lane_vector = requires(const T& vector) {
+  { T::size + vector.count + vector.first + vector.round.end } -> std::same_as<int>;
+  { T::fills_round && vector.has(0) } -> std::same_as<bool>;
+  vector.at(0);
+};
+
+/// Whether shared memory keeps such elements for later. Larger ones would leave tiles too short.
+template <class T>
+inline constexpr bool is_worth_holding = plain_bytes<T> && sizeof(T) <= kernel_tuning::largest_held;
+
+/// Made by `plan_loader`.
+template <int Operands, int MostAxes>
+struct loader_plan {
+  row_walk<Operands, MostAxes> rows;
+  alignment_peel peel;
+  int guard;  ///< Wide vectors stay this far from the ends of a row.
+  bool is_wide;
+  void* address[Operands] = {};
+};
+
 template <class Program, int MostAxes, class Style>
-class gpu_stream : public stream_base<Program, MostAxes> {
-  using base = stream_base<Program, MostAxes>;
-  using position = offsets<base::operands>;
-  using natural = packing_for<Program, shifted_access, 4, sizeof(source_value_t<Program>)>;
+struct tile_loader {
+  using value = source_value_t<Program>;
+  static constexpr int operands = operands_t<Program>::size;
+  static constexpr int bytes = bytes_moved<Program>(false);
+  static constexpr int bytes_written = bytes_moved<Program>(true);
 
-  static constexpr int bytes_at_once = 64;
-  static constexpr int long_size = static_cast<int>(
-      std::bit_floor(static_cast<unsigned>(smaller(Style::wanted, bytes_at_once / larger(base::bytes, 1)))));
-  static constexpr int elements = static_cast<int>(clamped(long_size, natural::elements, Style::most));
-  static constexpr int loose_size = base::bytes > 32
-                                        ? 1
-                                        : static_cast<int>(clamped(long_size, 4, smaller(Style::most, 16)));
+  using natural = shape_for<Program, streamed_access, kernel_tuning::fragment_vectors, sizeof(value)>;
+  static constexpr int wanted =
+      power_of_two_up_to(smaller(Style::wanted, kernel_tuning::loader_bytes / larger(bytes, 1)));
 
-  /// Each pack's code is compiled apart, and a batch may end after any of them.
-  struct wide_packing : natural {
-    static constexpr int elements = gpu_stream::elements;
-    static constexpr int packs =
-        static_cast<int>(smaller(larger(bytes_at_once / larger(elements * base::bytes, 1), 1), 4));
+  /// Each vector's code is compiled apart, and a fragment may end after any of them.
+  struct shape : natural {
+    static constexpr int elements = static_cast<int>(clamped(wanted, natural::elements, Style::most));
+    static constexpr int vectors = static_cast<int>(clamped(
+        kernel_tuning::loader_bytes / larger(elements * bytes, 1), 1, kernel_tuning::fragment_vectors));
     static constexpr bool loads_late = false;
+
+    static constexpr fragment_shape value() {
+      return {elements, vectors, natural::lead, natural::wide, natural::takes_gaps, loads_late};
+    }
   };
 
-  /// What `batch` needs to know of one warp's rounds.
-  struct rounds {
-    using packing = wide_packing;
-    using access = streamed_access;
-    using position = gpu_stream::position;
-    using place = batch_place<base::operands>;
+  static constexpr int elements = shape::elements;
+  static constexpr int loose_size = bytes > kernel_tuning::loader_bytes / 2
+                                        ? 1
+                                        : static_cast<int>(clamped(wanted, 4, smaller(Style::most, 16)));
+  static constexpr bool holds_elements = is_worth_holding<value>;
+  static constexpr int longest_vector = larger(natural::wide ? elements : 1, loose_size);
 
+  Program program;
+  loader_plan<operands, MostAxes> plan;
+
+  /// Calls `visit(lane_vector)` on every lane, once a round. The whole warp must come here.
+  SEETHRU_DEVICE void for_rounds(const thread_block auto& block, const tile_range& range,
+                                 const auto& visit) const {
+    const int lane = detail::lane_of(block);
+    // A round stays in one row, unless rows are so short that each lane takes one element and finds its own.
+    const bool crosses_rows = plan.rows.has_rows() && plan.rows.row_length() < block.warp_size();
+    const int each = crosses_rows ? 1 : loose_size;
+    SEETHRU_NO_UNROLL
+    for (int first = range.begin; first < range.end;) {
+      const auto here = plan.rows.locate(range.base + first + (crosses_rows ? lane : 0));
+      const auto left = static_cast<int>(smaller(here.left, INT32_MAX));
+      int taken = smaller(range.end - first, block.warp_size() * each);
+      if (!crosses_rows) taken = smaller(taken, left);
+
+      if constexpr (natural::wide) {
+        const int wait = before_a_vector(here);
+        const int round = block.warp_size() * elements;
+        const int room = smaller(smaller(range.end - first, left - plan.guard), round * shape::vectors);
+        if (plan.is_wide && wait == 0 && room >= round) {
+          taken = room & -round;
+          // Registers hold too few bytes to keep memory busy, so the cache is asked for the next fragment.
+          prefetch(lane, here.at, taken, smaller(smaller(range.end - first, left), 2 * taken));
+          for_wide_rounds(block, here.at, {range.base, first, first + taken}, visit);
+          first += taken;
+          continue;
+        }
+        if (plan.is_wide && wait > 0 && !crosses_rows) taken = smaller(taken, wait);
+      }
+
+      const int count = lane * each < taken ? smaller(taken - (lane * each), each) : 0;
+      visit(loose_vector{here.at.after(plan.rows.step, crosses_rows ? 0 : lane * each),
+                         plan.rows.step,
+                         first + (lane * each),
+                         count,
+                         {range.base, first, first + taken}});
+      first += taken;
+    }
+  }
+
+  /// Asks the cache for the start of a range.
+  SEETHRU_DEVICE void prefetch(const thread_block auto& block, const tile_range& range) const {
+    const auto here = plan.rows.locate(range.base + range.begin);
+    const int count = smaller(range.end - range.begin, kernel_tuning::prefetch_bytes / larger(bytes, 1));
+    prefetch(detail::lane_of(block), here.at, 0, static_cast<int>(smaller(count, here.left)));
+  }
+
+ private:
+  using position = offsets<operands>;
+
+  struct warp_rows {
+    using shape = tile_loader::shape;
     const position& step;
     void* const* address;
     int lanes;
 
     SEETHRU_DEVICE int gap() const { return lanes * elements; }
-    SEETHRU_DEVICE place locate(const position& start, index_t lane, index_t taken) const {
-      return {start.after(step, lane * elements), 0, static_cast<int>(taken) - gap() + elements, 0};
-    }
   };
-  using batch_type = batch<operands_t<Program>, rounds>;
 
-  struct wide_pack {
+  struct wide_vector {
     static constexpr int size = elements;
     static constexpr int count = elements;
     static constexpr bool fills_round = true;
-    const batch_type& owner;
+
+    const fragment<warp_rows>& owner;
     int u;
     int first;
-    stretch round;
+    tile_range round;
 
     SEETHRU_DEVICE static constexpr bool has(int /*k*/) { return true; }
-    SEETHRU_DEVICE typename batch_type::position at(int k) const { return {owner, u, k}; }
+    SEETHRU_DEVICE typename fragment<warp_rows>::position at(int k) const { return {owner, u, k}; }
   };
 
-  struct loose_pack {
+  struct loose_vector {
     static constexpr int size = loose_size;
     static constexpr bool fills_round = false;
+
     position start;
     const position& step;
     int first;
     int count;
-    stretch round;
+    tile_range round;
 
     SEETHRU_DEVICE bool has(int k) const { return k < count; }
     SEETHRU_DEVICE position at(int k) const { return start.after(step, k); }
   };
 
- public:
-  static constexpr int longest_pack = static_cast<int>(larger(natural::wide ? elements : 1, loose_size));
-  static constexpr int held_bytes =
-      Style::holds && is_worth_holding<typename base::value> ? sizeof(typename base::value) : 0;
-
-  SEETHRU_PLANNING gpu_stream(const Program& source, const layout<base::operands>& work)
-      : base(source, work),
-        plan_(detail::plan_access<wide_packing, packing_for<Program, element_access>>(work)) {
-    if (work.rank > 1 && work.extent[work.rank - 1] < 32 * elements && is_wide()) {
-      plan_.kind = access_kind::element;
-      plan_.width = detail::plan_element_access<natural>(work).width;
-      plan_.why = {0, "has rows of only", work.extent[work.rank - 1]};
-    }
-    // Stores must fall on boundaries. Loads are shifted from wherever they start, but may then jut out.
-    const bool stores_wide = natural::lead >= 0 && work.operands[larger(natural::lead, 0)].written;
-    if (!stores_wide) plan_.skew = {};
-    guard_ = stores_wide && plan_.kind == access_kind::aligned ? 0 : elements;
-    for (int i = 0; i < base::operands; ++i) address_[i] = work.operands[i].address;
+  /// The elements from here to where a wide vector may start.
+  SEETHRU_DEVICE int before_a_vector(const auto& here) const {
+    const int guarded = static_cast<int>(larger(plan.guard - here.column, 0));
+    const int past = plan.peel.at(here.at.of[natural::lead] + guarded);
+    return guarded + (-past & static_cast<int>(plan.peel.mask));
   }
 
-  /// Returns the bytes in the widest access.
-  int explain(call_trace& trace) const {
-    plan_.explain(trace);
-    return plan_.width;
-  }
-
-  template <class Block, class Visit>
-  SEETHRU_DEVICE void cover(const Block& block, const stretch& part, const Visit& visit) const {
-    const int lane = detail::lane_of(block);
-    // A round stays in one row, unless rows are so short that each lane takes one element and finds its own.
-    const bool crosses_rows = this->has_rows() && this->row_length() < block.warp_size();
-    const int each = crosses_rows ? 1 : loose_size;
-    SEETHRU_NO_UNROLL
-    for (int first = part.begin; first < part.end;) {
-      const auto here = this->locate(part.base + first + (crosses_rows ? lane : 0));
-      const auto left = static_cast<int>(smaller(here.left, INT32_MAX));
-      int taken = smaller(part.end - first, block.warp_size() * each);
-      if (!crosses_rows) taken = smaller(taken, left);
-      if constexpr (natural::wide) {
-        const int wait = before_a_pack(here);
-        const int round = block.warp_size() * elements;
-        const int room = smaller(smaller(part.end - first, left - guard_), round * wide_packing::packs);
-        if (is_wide() && wait == 0 && room >= round) {
-          taken = room & -round;
-          // Registers hold too few bytes to keep memory busy, so the cache is asked for the next batch.
-          prefetch(lane, here.at, taken, smaller(smaller(part.end - first, left), 2 * taken),
-                   operands_t<Program>{});
-          cover_wide(block, here.at, {part.base, first, first + taken}, visit);
-          first += taken;
-          continue;
-        }
-        if (is_wide() && wait > 0 && !crosses_rows) taken = smaller(taken, wait);
-      }
-      const int count = lane * each < taken ? smaller(taken - (lane * each), each) : 0;
-      visit(loose_pack{here.at.after(this->step(), crosses_rows ? 0 : lane * each),
-                       this->step(),
-                       first + (lane * each),
-                       count,
-                       {part.base, first, first + taken}});
-      first += taken;
-    }
-  }
-
-  /// Asks the cache for the start of a stretch.
-  template <class Block>
-  SEETHRU_DEVICE void prefetch(const Block& block, const stretch& part) const {
-    const auto here = this->locate(part.base + part.begin);
-    const int count = smaller(part.end - part.begin, 2048 / static_cast<int>(larger(base::bytes, 1)));
-    prefetch(detail::lane_of(block), here.at, 0, static_cast<int>(smaller(count, here.left)),
-             operands_t<Program>{});
-  }
-
- private:
-  SEETHRU_INLINE bool is_wide() const { return plan_.kind != access_kind::element; }
-
-  SEETHRU_DEVICE int before_a_pack(const typename base::cursor& here) const {
-    const int guarded = static_cast<int>(larger(guard_ - here.column, 0));
-    const int past = plan_.skew.at(here.at.of[natural::lead] + guarded);
-    return guarded + (-past & static_cast<int>(plan_.skew.mask));
-  }
-
-  template <class Block, class Visit>
-  SEETHRU_DEVICE void cover_wide(const Block& block, const position& start, const stretch& part,
-                                 const Visit& visit) const {
-    const rounds rows{this->step(), address_, block.warp_size()};
-    const int lane = detail::lane_of(block);
-    batch_type mine(this->program, rows, start, lane, part.end - part.begin);
+  SEETHRU_DEVICE void for_wide_rounds(const thread_block auto& block, const position& start,
+                                      const tile_range& range, const auto& visit) const {
+    const warp_rows rows{plan.rows.step, plan.address, block.warp_size()};
+    const index_t lane = detail::lane_of(block);
+    fragment<warp_rows> mine(program, rows,
+                             fragment_place<operands>{start.after(rows.step, lane * elements), 0,
+                                                      range.end - range.begin - rows.gap() + elements, 0});
     SEETHRU_UNROLL
-    for (int u = 0; u < wide_packing::packs; ++u) {
+    for (int u = 0; u < shape::vectors; ++u) {
       if (u > 0 && !mine.is_full(u)) continue;
       mine.open(u);
-      const int first = part.begin + (u * rows.gap());
-      visit(wide_pack{mine, u, first + (lane * elements), {part.base, first, first + rows.gap()}});
+      const int first = range.begin + (u * rows.gap());
+      visit(wide_vector{
+          mine, u, first + (detail::lane_of(block) * elements), {range.base, first, first + rows.gap()}});
       mine.close(u);
     }
     mine.store(block);
   }
 
   /// A line for each lane, among the elements from `begin` up to `end`.
-  template <class... Operands>
-  SEETHRU_DEVICE void prefetch(int lane, const position& start, int begin, int end,
-                               leaf_list<Operands...> /*operands*/) const {
-    const auto ask = [&](int i, int size) {
-      const int byte = (begin * size) + (128 * lane);
-      if (this->step().of[i] == 1 && byte < end * size)
-        prefetch_to_l2(static_cast<const char*>(address_[i]) + (start.of[i] * size) + byte);
-    };
-    ((traits_of<Operands>().staged && !writes(Operands::how)
-          ? ask(Operands::index, traits_of<Operands>().bytes)
-          : void()),
-     ...);
+  SEETHRU_DEVICE void prefetch(int lane, const position& start, int begin, int end) const {
+    detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
+      constexpr operand_traits traits = traits_of<Operand>();
+      const int byte = (begin * traits.bytes) + (cache_line * lane);
+      if (traits.staged && !traits.written && plan.rows.step.of[Operand::index] == 1 &&
+          byte < end * traits.bytes)
+        detail::prefetch<cache::l2>(leaf.origin, start.of[Operand::index], byte);
+    });
   }
-
-  access_plan plan_;
-  int guard_;  ///< Wide packs stay this far from the ends of a row.
-  void* address_[base::operands];
 };
+
+/// The elements of a vector, as a function of `k`.
+template <class Program, lane_vector Vector>
+SEETHRU_DEVICE auto reading(const Program& program, const Vector& vector) {
+  return [&](int k) -> read_t<Program> { return detail::read(program, vector.at(k)); };
+}
+
+/// The total of a range's elements from position `from` on, in lane 0. `also(vector)` sees all of the range.
+template <combining Operation, class Loader, class Also>
+SEETHRU_DEVICE total_of<Operation> warp_tile_reduce(const thread_block auto& block, const Operation& op,
+                                                    const Loader& loader, const tile_range& range, int from,
+                                                    const Also& also) {
+  total_of<Operation> total;
+  loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
+    also(vector);
+    const int skipped = from > range.begin ? from - vector.first : 0;
+    total_of<Operation> mine;
+    SEETHRU_UNROLL
+    for (int k = 0; k < Vector::size; ++k) {
+      if (vector.has(k) && k >= skipped)
+        detail::append(op, mine, op.lift(detail::read(loader.program, vector.at(k))));
+    }
+    if constexpr (!Operation::commutes) detail::warp_reduce(block, op, mine, block.warp_size());
+    if (Operation::commutes || detail::lane_of(block) == 0) detail::append(op, total, mine);
+  });
+  if constexpr (Operation::commutes) detail::warp_reduce(block, op, total, block.warp_size());
+  return total;
+}
+
+template <combining Operation, class Loader>
+SEETHRU_DEVICE total_of<Operation> warp_tile_reduce(const thread_block auto& block, const Operation& op,
+                                                    const Loader& loader, const tile_range& range) {
+  return detail::warp_tile_reduce(block, op, loader, range, range.begin, [](const auto& /*vector*/) {});
+}
 
 }  // namespace seethru::detail

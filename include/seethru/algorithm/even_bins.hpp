@@ -2,14 +2,9 @@
 #pragma once
 
 #include <cmath>
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
 
-#include <seethru/platform/error.hpp>
+#include <seethru/platform/half.hpp>
 #include <seethru/platform/intrinsics.hpp>
-#include <seethru/platform/number_types.hpp>
 #include <seethru/view/shape.hpp>
 
 namespace seethru::detail {
@@ -165,10 +160,6 @@ long double exact_bound(const Bound& bound) {
   }
   return widened;
 }
-
-/// Bytes are counted by value, and only those totals are put in bins.
-template <class T>
-inline constexpr bool is_counted_by_value = std::integral<T> && sizeof(T) == 1 && !std::same_as<T, bool>;
 
 template <class T>
 concept binnable = built_in_arithmetic<working_t<T>>;

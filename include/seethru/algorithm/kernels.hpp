@@ -1,0 +1,17 @@
+// The `launch_` functions of every back end that this file is compiled for. They are overloads.
+#pragma once
+
+#include <seethru/cpu/each.hpp>
+#include <seethru/cpu/histogram.hpp>
+#include <seethru/cpu/in_order.hpp>
+#include <seethru/cpu/reduce.hpp>
+#include <seethru/cpu/scan_columns.hpp>
+#include <seethru/platform/config.hpp>
+
+#if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP || SEETHRU_HAS_SYCL
+#include <seethru/gpu/launch/each.hpp>
+#include <seethru/gpu/launch/histogram.hpp>
+#include <seethru/gpu/launch/in_order.hpp>
+#include <seethru/gpu/launch/reduce.hpp>
+#include <seethru/gpu/launch/scan_columns.hpp>
+#endif

@@ -1,0 +1,89 @@
+// How a block shares a tile out among its warps, and sets its head flags.
+#pragma once
+
+#include <seethru/gpu/warp/head_flags.hpp>
+#include <seethru/gpu/warp/held.hpp>
+#include <seethru/gpu/warp/scan.hpp>
+#include <seethru/program/segments.hpp>
+
+namespace seethru::detail {
+
+/// However many warps there are, so that no result depends on their width.
+inline constexpr int warp_tiles = 8;
+
+struct tile_memory {
+  head_flags flags;
+  void* held;      ///< The elements, or a `head_list` for each warp tile.
+  void* exchange;  ///< For results on their way out.
+};
+
+/// Calls `visit(range, its number)` for each warp tile that is this warp's. They hold whole words of flags,
+/// and mostly whole rounds.
+SEETHRU_DEVICE void for_warp_tiles(const thread_block auto& block, const tile_range& tile,
+                                   const auto& visit) {
+  const int unit = tile.end > kernel_tuning::long_tile ? 512 : 128;
+  const int length = (((tile.end + warp_tiles - 1) / warp_tiles) + unit - 1) & -unit;
+  SEETHRU_NO_UNROLL
+  for (int w = detail::warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
+    const int begin = smaller(tile.end, w * length);
+    visit(tile_range{tile.base, begin, smaller(tile.end, begin + length)}, w);
+  }
+}
+
+/// Bit `k` is `test(k)`. They are added up as floats, since the tests alone keep a GPU's integer units busy.
+template <int Count, class Test>
+SEETHRU_DEVICE unsigned bits_where(const Test& test) {
+  unsigned bits = 0;
+  SEETHRU_UNROLL
+  for (int first = 0; first < Count; first += 16) {
+    float sum = 0x1p23F;  // whose lowest bit is worth 1
+    SEETHRU_UNROLL
+    for (int k = 0; k < (Count < 16 ? Count : 16); ++k) {
+      if (test(first + k)) sum += static_cast<float>(1 << k);
+    }
+    unsigned word = 0;
+    detail::copy_bytes(&word, &sum, sizeof(word));
+    bits |= (word & 0xffffU) << static_cast<unsigned>(first);
+  }
+  return bits;
+}
+
+/// These set the flags, which are clear. The whole block must come here, and a barrier must follow. With
+/// `ListBytes`, the elements at the heads also go to each warp tile's `head_list`.
+template <int ListBytes, tested_heads Heads>
+SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const Heads& heads, const tile_range& tile,
+                               const tile_memory& memory) {
+  detail::for_warp_tiles(block, tile, [&](const tile_range& range, int /*number*/) {
+    [[maybe_unused]] index_t listed = 0;
+    heads.loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
+      const unsigned bits = detail::bits_where<Vector::size>(
+          [&](int k) { return vector.has(k) && heads.is_head(vector, k, tile.base + (vector.first + k)); });
+      memory.flags.set(block, vector.first, bits);
+      if constexpr (ListBytes > 0) {
+        const auto place = static_cast<int>(detail::warp_exclusive_sum(block, bit_count(bits), listed));
+        head_list<typename decltype(heads.loader)::value, ListBytes>(memory.held, range)
+            .add(place, bits, heads.loader.program, vector);
+      }
+    });
+  });
+}
+
+template <int ListBytes>
+SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const row_heads& heads, const tile_range& tile,
+                               const tile_memory& memory) {
+  for (int first = 32 * block.thread(); first < tile.end; first += 32 * block.size())
+    memory.flags.words[first / 32] = heads.word_at(tile, first);
+}
+
+template <int ListBytes, class Offsets>
+SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const segment_heads<Offsets>& heads,
+                               const segment_tile& tile, const tile_memory& memory) {
+  detail::prefetch_range<cache::l2>(heads.offsets, tile.first_segment, tile.segments, block.thread(),
+                                    block.size());
+  SEETHRU_UNROLL_BY_FOUR
+  for (int k = block.thread(); k <= tile.segments; k += block.size()) {
+    if (const int head = heads.head(tile, k); head < tile.end) memory.flags.set(block, head);
+  }
+}
+
+}  // namespace seethru::detail

@@ -1,0 +1,35 @@
+// Runs a program once at every position, on a GPU.
+#pragma once
+
+#include <seethru/gpu/kernel/each.hpp>
+#include <seethru/gpu/launch/facts.hpp>
+
+namespace seethru::detail {
+
+template <int MostAxes, gpu_backend Backend, class Program>
+SEETHRU_PLANNING void launch_each(const Backend& gpu, const Program& program, const layout& work,
+                                  call_trace& trace) {
+  constexpr int operands = operands_t<Program>::size;
+  using wide = shape_for<Program, aligned_access>;
+  const call_facts call = detail::facts_of<wide, Program>(gpu, work);
+  const access_plan access = plan_access(call);
+
+  if constexpr (MostAxes > 1 && may_use_boxes<Program>) {
+    if (thread_local last_tiling<box_tiling<operands, operands>, operands> last; last.suits(call, access)) {
+      trace.print("tiled", work.extents(), chunk_bytes);
+      const each_box_kernel<Program> kernel{program, last.tiling};
+      return detail::launch(gpu, kernel, last.tiling.grid.tiles, last.tiling.shared_bytes);
+    }
+  } else if (crossing_axis(work) != work.rank - 1) {
+    trace.note(why_no_boxes);
+  }
+
+  const fragment_shape& shape = access.kind == access_kind::element ? call.by_element : call.wide;
+  const auto rows = detail::plan_rows<operands, MostAxes>(call, work, shape, access, false);
+  detail::with_access<wide>(work, access, trace, [&]<class Access>(Access /*tag*/) {
+    const each_kernel<Program, Access, MostAxes> kernel{program, {rows}, first_offsets<operands>(work)};
+    detail::launch(gpu, kernel, ceil_div(rows.fragments, call.device.block_size));
+  });
+}
+
+}  // namespace seethru::detail

@@ -1,0 +1,73 @@
+// Launches a kernel, however large its arguments.
+#pragma once
+
+#include <seethru/backend/scratch.hpp>
+#include <seethru/gpu/kernel/each_index.hpp>
+
+namespace seethru::detail {
+
+template <class T>
+concept gpu_backend = T::is_gpu;
+
+/// Runs a kernel that lies in global memory.
+template <class Kernel>
+struct kernel_in_memory {
+  static constexpr int resident_blocks = Kernel::resident_blocks;
+  const Kernel* kernel;
+
+  SEETHRU_DEVICE void operator()(const thread_block auto& block) const { (*kernel)(block); }
+};
+
+/// Carries a piece of it there. Unlike a copy from the host, this needs no wait, and a graph can hold it.
+struct kernel_piece {
+  static constexpr std::size_t bytes = 1792;
+  std::uint32_t words[bytes / 4];
+  std::uint32_t* to;
+
+  SEETHRU_DEVICE void operator()(index_t k) const { to[k] = words[k]; }
+};
+
+/// What a back end is given for `Kernel`.
+template <class Backend, class Kernel>
+using launched_t =
+    std::conditional_t<sizeof(Kernel) <= Backend::argument_bytes, Kernel, kernel_in_memory<Kernel>>;
+
+template <gpu_backend Backend>
+SEETHRU_PLANNING owned_memory put_in_memory(const Backend& gpu, const void* kernel, std::size_t bytes) {
+  owned_memory memory = detail::scratch(gpu, bytes + 3);
+  for (std::size_t done = 0; done < bytes; done += kernel_piece::bytes) {
+    const std::size_t count = smaller(bytes - done, kernel_piece::bytes);
+    index_kernel<kernel_piece> carrier{{{}, reinterpret_cast<std::uint32_t*>(memory.get() + done)},
+                                       static_cast<index_t>((count + 3) / 4)};
+    detail::copy_bytes(carrier.step.words, static_cast<const char*>(kernel) + done, count);
+    gpu.launch(carrier, ceil_div(carrier.count, gpu.limits().block_size), 0);
+  }
+  return memory;
+}
+
+template <gpu_backend Backend, class Kernel>
+void launch(const Backend& gpu, const Kernel& kernel, index_t blocks, int shared_bytes = 0) {
+  if constexpr (std::is_same_v<launched_t<Backend, Kernel>, Kernel>) {
+    gpu.launch(kernel, blocks, shared_bytes);
+  } else if (blocks > 0) {
+    static_assert(
+        std::is_trivially_destructible_v<Kernel>,
+        "seethru: a function or value that owns memory cannot go to a GPU; capture pointers or views");
+    const owned_memory memory = detail::put_in_memory(gpu, &kernel, sizeof(kernel));
+    gpu.launch(kernel_in_memory<Kernel>{reinterpret_cast<const Kernel*>(memory.get())}, blocks, shared_bytes);
+  }
+}
+
+/// How many blocks of a kernel fill the device.
+template <class Kernel, gpu_backend Backend>
+index_t blocks_at_once(const Backend& gpu, int shared_bytes) {
+  return gpu.template blocks_at_once<launched_t<Backend, Kernel>>(shared_bytes);
+}
+
+/// Calls `step(i)` for each `i` below `count`. It checks nothing, and compiles one small kernel.
+template <gpu_backend Backend, class Step>
+void for_each_index(const Backend& gpu, index_t count, const Step& step) {
+  detail::launch(gpu, index_kernel<Step>{step, count}, ceil_div(count, gpu.limits().block_size));
+}
+
+}  // namespace seethru::detail

@@ -1,0 +1,44 @@
+// Scans groups that lie side by side on a GPU.
+#pragma once
+
+#include <seethru/gpu/launch/launch.hpp>
+#include <seethru/gpu/plan/columns.hpp>
+#include <seethru/layout/reduction.hpp>
+#include <seethru/platform/trace.hpp>
+#include <seethru/program/describe.hpp>
+
+namespace seethru::detail {
+
+/// Returns false, having done nothing, unless the groups are columns.
+template <gpu_backend Backend, class Program, class Operation, class Form>
+SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& program, const Operation op,
+                                       const Form form, const reduction& work, call_trace& trace) {
+  using kernel_type = column_kernel<Program, Operation, Form>;
+  using total_type = total_of<Operation>;
+  constexpr int operands = operands_t<Program>::size;
+  const gpu_limits device = gpu.limits();
+  const int shared_bytes = device.block_size * static_cast<int>(sizeof(total_type));
+  const index_t groups = work.groups.size();
+  const index_t rows = work.reduced.size();
+  const bool are_columns = work.groups_are_neighbours() && work.reduced.rank == 1 && rows > 1;
+  if (!are_columns || shared_bytes > device.shared_bytes) return false;
+
+  const int bytes = work.groups.operands[work.lead].element_bytes;
+  const auto plan = plan_columns({groups, rows, bytes, sizeof(total_type), kernel_type::depth}, device);
+  if (plan.splits > 1) trace.note("there are few columns, so they are read twice");
+  if (tracing()) trace.print("columns", work.whole<operands>().extents(), bytes);
+
+  const auto columns = walk_of<operands, max_rank - 1>(work.groups, work.groups.rank);
+  const auto origin = first_offsets<operands>(work.groups);
+  kernel_type kernel{plan, program, op, form, columns, origin, steps_along<operands>(work.reduced, 0)};
+  const auto strips = static_cast<index_t>(plan.strips.value());
+  owned_memory totals;
+  if (plan.splits > 1) totals = detail::scratch(gpu, (plan.splits - 1) * groups * sizeof(total_type));
+  kernel.split_totals = reinterpret_cast<total_type*>(totals.get());
+  detail::launch(gpu, kernel, strips * (plan.splits - 1), shared_bytes);
+  kernel.only_totals = false;
+  detail::launch(gpu, kernel, strips * plan.splits, shared_bytes);
+  return true;
+}
+
+}  // namespace seethru::detail

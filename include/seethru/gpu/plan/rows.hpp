@@ -1,0 +1,69 @@
+// Cuts rows into fragments, or into the rounds of a tile loader.
+#pragma once
+
+#include <seethru/gpu/plan/access.hpp>
+#include <seethru/gpu/warp/tile_loader.hpp>
+#include <seethru/program/describe.hpp>
+
+namespace seethru::detail {
+
+/// `rows` is cut up. It is all of the call's layout, or its last axes, which each group repeats.
+template <int Operands, int MostAxes>
+SEETHRU_PLANNING row_plan<Operands, MostAxes> plan_rows(const call_facts& call, const layout& rows,
+                                                        const fragment_shape& shape,
+                                                        const access_plan& access, bool is_blocked) {
+  const layout& whole = call.work;
+  row_plan<Operands, MostAxes> plan{};
+  plan.step = steps_along<Operands>(rows, rows.rank - 1);
+  plan.length = rows.extent[rows.rank - 1];
+  plan.peel = access.peel;
+  plan.has_tails = access.kind == access_kind::shifted || shape.loads_late || plan.peel.most > 0 ||
+                   plan.length % shape.elements != 0;
+  for (int i = 0; i < std::ssize(call.operands); ++i) {
+    plan.address[i] = whole.operands[i].address;
+    plan.inner_rows[i] = {INT64_MIN, INT64_MAX};
+    if (!call.operands[i].is_wide(shape.elements) || whole.operands[i].written || plan.step.of[i] == 0)
+      continue;
+    const offset_range all = whole.range_of(whole.operands[i]);
+    const index_t reach = plan.step.of[i] * (plan.length - 1);
+    const int margin = 2 * shape.elements;
+    plan.inner_rows[i] = {all.lowest + margin - smaller(reach, 0), all.highest - margin - larger(reach, 0)};
+  }
+
+  index_t per_row = ceil_div(plan.length + plan.peel.most, index_t{shape.elements} * shape.vectors);
+  if (MostAxes > 1 && per_row < call.device.tuning->short_row_fragments) {
+    plan.short_row_threads = static_cast<int>(per_row);
+  } else if (!is_blocked) {
+    per_row = ceil_div(per_row, striped_threads) * striped_threads;
+  }
+  plan.fragments = rows.size() / plan.length * per_row;
+  plan.is_narrow = fits_narrow(plan.fragments + (index_t{1} << 20));  // threads past the end divide too
+  plan.outer = walk_of<Operands, MostAxes - 1>(rows, rows.rank - 1, plan.is_narrow);
+  if (rows.rank > 1) plan.per_row = radix_of(per_row, plan.is_narrow);
+  return plan;
+}
+
+/// Also notes its choice in the trace.
+template <int Operands, int MostAxes>
+SEETHRU_PLANNING loader_plan<Operands, MostAxes> plan_loader(const call_facts& call, call_trace& trace) {
+  const layout& work = call.work;
+  const fragment_shape& shape = call.wide;
+  access_plan access = plan_access(call);
+  // Wide rounds need rows that hold a warp's vectors.
+  if (const index_t length = work.extent[work.rank - 1];
+      work.rank > 1 && access.kind != access_kind::element && length / striped_threads < shape.elements) {
+    access = plan_element_access(call);
+    access.why = {0, "has rows of only", length};
+  }
+  access.explain(trace);
+  // Stores must fall on boundaries. Loads are shifted from wherever they start, but may then jut out.
+  const bool stores = shape.lead >= 0 && work.operands[shape.lead].written;
+  const int guard = stores && access.kind == access_kind::aligned ? 0 : shape.elements;
+  loader_plan<Operands, MostAxes> plan{row_walk_of<Operands, MostAxes>(work),
+                                       stores ? access.peel : alignment_peel{}, guard,
+                                       access.kind != access_kind::element};
+  for (int i = 0; i < Operands; ++i) plan.address[i] = work.operands[i].address;
+  return plan;
+}
+
+}  // namespace seethru::detail

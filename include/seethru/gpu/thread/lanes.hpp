@@ -1,0 +1,61 @@
+// A thread's place in its block, and the primitives that every back end gives it.
+#pragma once
+
+#include <seethru/meta/bounds.hpp>
+#include <seethru/platform/bytes.hpp>
+
+namespace seethru::detail {
+
+/// What a kernel is called with. docs/backends.md says what each primitive relies on. A warp is a power of
+/// two of consecutive threads, at most 64.
+template <class T>
+concept thread_block = requires(const T& block, unsigned* counter, std::uint64_t* slot, std::uint32_t word) {
+  { block.thread() + block.size() + block.warp_size() } -> std::same_as<int>;
+  { block.index() } -> std::same_as<index_t>;
+  { block.shared() } -> std::same_as<unsigned char*>;  // aligned to 16 bytes
+  block.barrier();
+  // The whole warp must come to these three.
+  block.shuffle(word, 0);
+  block.ballot(true);
+  block.warp_barrier();
+  // 16 bytes from global to shared memory. A thread's copies are done when it has called the second.
+  block.start_copy(slot, slot);
+  block.finish_copies();
+  // These two order other memory accesses across the device, and the next three are only atomic.
+  block.take_ticket(counter);
+  block.acquire();
+  block.set_shared(counter, word);
+  block.add_shared(counter, word);
+  block.add_global(counter, word);
+  // A zeroed slot takes one word. `peek` says whether it has come, and `pause` goes between two peeks.
+  block.post(slot, word);
+  block.peek(slot, word);
+  block.pause(0);
+};
+
+SEETHRU_DEVICE int lane_of(const thread_block auto& block) {
+  return block.thread() & (block.warp_size() - 1);
+}
+SEETHRU_DEVICE int warp_of(const thread_block auto& block) { return block.thread() / block.warp_size(); }
+SEETHRU_DEVICE int warp_count(const thread_block auto& block) { return block.size() / block.warp_size(); }
+
+/// `value` as lane `lane` holds it, which wraps round. The whole warp must come here.
+template <class T>
+SEETHRU_DEVICE T from_lane(const thread_block auto& block, const T& value, int lane) {
+  constexpr int count = (sizeof(T) + 3) / 4;
+  const int source = lane & (block.warp_size() - 1);
+  std::uint32_t parts[count] = {};
+  detail::copy_bytes(parts, detail::address_of(value), sizeof(T));
+  if constexpr (count <= 32) {
+    SEETHRU_UNROLL
+    for (int w = 0; w < count; ++w) parts[w] = block.shuffle(parts[w], source);
+  } else {
+    SEETHRU_NO_UNROLL
+    for (int w = 0; w < count; ++w) parts[w] = block.shuffle(parts[w], source);
+  }
+  T result = value;
+  detail::copy_bytes(detail::address_of(result), parts, sizeof(T));
+  return result;
+}
+
+}  // namespace seethru::detail

@@ -1,0 +1,84 @@
+// Scans across the lanes of a warp, in order. The whole warp must come here.
+#pragma once
+
+#include <seethru/gpu/thread/lanes.hpp>
+#include <seethru/reducer/totals.hpp>
+
+namespace seethru::detail {
+
+/// Gives each lane the total of its value and the `reach` before it. `prepend(earlier)` adds to `value`.
+template <class T, class Prepend>
+SEETHRU_DEVICE void warp_scan(const thread_block auto& block, const T& value, int reach,
+                              const Prepend& prepend) {
+  const int lane = detail::lane_of(block);
+  for (int distance = 1; distance < block.warp_size(); distance *= 2) {
+    const T earlier = detail::from_lane(block, value, lane - distance);
+    if (distance <= reach) prepend(earlier);
+  }
+}
+
+/// Returns `running` plus the counts of the earlier lanes, and adds those of all lanes to it.
+SEETHRU_DEVICE index_t warp_exclusive_sum(const thread_block auto& block, int count, index_t& running) {
+  int through = count;
+  detail::warp_scan(block, through, detail::lane_of(block), [&](int earlier) { through += earlier; });
+  const index_t first = running + (through - count);
+  running += detail::from_lane(block, through, -1);
+  return first;
+}
+
+/// Returns the open total before this lane, and moves `carry` past the warp. `mine` is a lane's total from
+/// its last head on. Lanes with no total must come last, and with `AllLanes` there are none.
+template <bool HasHeads, bool AllLanes, combining Operation>
+SEETHRU_DEVICE total_of<Operation> warp_segmented_scan(const thread_block auto& block, const Operation& op,
+                                                       total_of<Operation> mine, bool has_head,
+                                                       total_of<Operation>& carry) {
+  const int lane = detail::lane_of(block);
+  const std::uint64_t heads = HasHeads ? block.ballot(has_head) & ((std::uint64_t{2} << lane) - 1) : 0;
+  detail::warp_scan(block, *mine, heads != 0 ? lane - highest_bit(heads) : lane, [&](const auto& earlier) {
+    if (mine) mine.emplace(op.combine(earlier, *mine));
+  });
+  if (mine && carry && heads == 0) mine.emplace(op.combine(*carry, *mine));
+
+  total_of<Operation> before = carry;
+  const auto previous = detail::from_lane(block, *mine, lane - 1);
+  if (lane > 0) before.emplace(previous);
+  const int last = AllLanes ? -1 : highest_bit(block.ballot(static_cast<bool>(mine)));
+  carry.emplace(detail::from_lane(block, *mine, last));
+  return before;
+}
+
+/// Scans a round, in which each lane has a vector of `element(k)`. Calls `emit(k, before, after)` with the
+/// open total on each side of an element. If bit `k` of `heads` is set, `before` is the last group's, and may
+/// be empty.
+template <bool HasHeads, combining Operation, class Vector, class Element, class Emit>
+SEETHRU_DEVICE void scan_round(const thread_block auto& block, const Operation& op, const Vector& vector,
+                               const Element& element, unsigned heads, total_of<Operation>& carry,
+                               const Emit& emit) {
+  using total_type = total_of<Operation>;
+  total_type lifted[Vector::size];
+  SEETHRU_UNROLL
+  for (int k = 0; k < Vector::size; ++k) {
+    if (vector.has(k)) lifted[k].emplace(op.lift(element(k)));
+  }
+  const auto take = [&](total_type& total, int k) {
+    if (((heads >> k) & 1U) != 0) total.reset();
+    detail::append(op, total, *lifted[k]);
+  };
+
+  total_type mine;
+  SEETHRU_UNROLL
+  for (int k = 0; k < Vector::size; ++k) {
+    if (vector.has(k)) take(mine, k);
+  }
+  total_type running =
+      detail::warp_segmented_scan<HasHeads, Vector::fills_round>(block, op, mine, heads != 0, carry);
+  SEETHRU_UNROLL
+  for (int k = 0; k < Vector::size; ++k) {
+    if (!vector.has(k)) continue;
+    const total_type before = running;
+    take(running, k);
+    emit(k, before, *running);
+  }
+}
+
+}  // namespace seethru::detail

@@ -1,0 +1,50 @@
+// The fitted numbers that GPU kernels are compiled with. They are chosen by the compiler's target, since a
+// kernel is built before its device is known. None can make a result wrong, though a float sum may be grouped
+// differently.
+#pragma once
+
+#include <seethru/platform/config.hpp>
+
+namespace seethru::detail {
+
+inline constexpr int preferred_block_size = 256;
+
+/// Fitted on an H100, with nvcc 13.0 and the jobs of `make bench`.
+struct hopper_kernels {
+  // The fewest blocks that should fit on a processor, which bounds each kernel's registers.
+  static constexpr int row_blocks = 3;
+  static constexpr int box_blocks = 4;
+  static constexpr int ordered_blocks = 3;
+  static constexpr int column_blocks = 4;
+  static constexpr int histogram_blocks = 4;
+  static constexpr int large_total_blocks = 2;  ///< For scans whose partial results have over 8 bytes.
+
+  static constexpr int fragment_bytes = 128;   ///< That a thread loads before it uses any.
+  static constexpr int fragment_vectors = 4;   ///< Twice as many if they are narrow, or are only summed.
+  static constexpr int loader_bytes = 64;      ///< The same in a tile loader, whose callers hold more.
+  static constexpr int prefetch_bytes = 2048;  ///< Of each warp tile, before its block has started.
+  static constexpr int prefetch_quarters = 3;  ///< That tile lies so many quarters of a grid ahead.
+  static constexpr int flagging_vector = 32;   ///< Elements in a vector that is only tested.
+  static constexpr int listing_vector = 8;     ///< Longer ones would meet in a bank of shared memory.
+  static constexpr int largest_held = 16;      ///< Bytes in an element that shared memory keeps for later.
+  static constexpr int exchange_bytes = 128;   ///< Of a thread's results on their way through shared memory.
+  static constexpr int long_tile = 4096;      ///< Above this, warp tiles are multiples of 512 and not of 128.
+  static constexpr int dense_selection = 16;  ///< From one kept in so many, lanes move neighbours.
+  static constexpr int loads_ahead = 8;       ///< Single elements or totals that a thread asks for at once.
+  static constexpr int offsets_ahead = 3;     ///< The same for the offsets of segments.
+  static constexpr int box_unrolling = 4;     ///< Elements of a line in shared memory.
+  static constexpr int column_bytes = 64;     ///< Of a column that a thread holds.
+  static constexpr int histogram_tile = 4096;  ///< Elements that a warp counts before it moves on.
+  static constexpr int look_back_near = 3;     ///< Recent parents that are read through their children.
+  static constexpr int look_back_pause = 300;  ///< Nanoseconds between polls.
+};
+
+/// Not fitted on anything. It leaves the compiler more registers, in case the device has fewer.
+struct generic_kernels : hopper_kernels {
+  static constexpr int box_blocks = 2;
+  static constexpr int column_blocks = 2;
+};
+
+using kernel_tuning = std::conditional_t<SEETHRU_HAS_CUDA != 0, hopper_kernels, generic_kernels>;
+
+}  // namespace seethru::detail

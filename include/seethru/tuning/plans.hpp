@@ -1,0 +1,68 @@
+// The fitted numbers that GPU calls are planned with. A device's table is chosen at run time.
+#pragma once
+
+#include <seethru/platform/config.hpp>
+
+namespace seethru::detail {
+
+/// The defaults were fitted on an H100, with the jobs and the sweep of `make bench`.
+struct plan_tuning {
+  // Rows, in vectors. Shorter ones are better off in box tiles, or an element at a time.
+  index_t shortest_row = 4;
+  index_t shortest_row_with_tails = 256;
+  index_t shortest_wide_row_with_tails = 8;
+  index_t shortest_row_of_elements = 128;
+  index_t row_aligned_to_lines = 1024;  ///< From here the peel starts each warp on a line of the cache.
+  index_t short_row_fragments = 256;    ///< A row of fewer is striped over just its own threads.
+
+  // Box tiles. Costs are in bytes of memory traffic.
+  index_t box_budget = 40 << 10;  ///< Shared memory that a tile may fill, before padding.
+  index_t box_room = 48 << 10;    ///< And after.
+  index_t smallest_boxed_call = 4096;
+  index_t smallest_box_tile = 512;
+  index_t short_axis_bytes = 64;  ///< An axis that spans no more is taken whole.
+  index_t few_tiles_across = 8;   ///< An axis with no more is cut evenly.
+  index_t tile_cost = 4096;
+  index_t burst_cost = 48;
+  index_t split_sector_cost = 320;  ///< Of a burst that writes part of a sector.
+  index_t join_cost = 800;          ///< Of each total that a split leaves.
+  index_t line_cost = 16;
+  index_t serial_element_cost = 30;  ///< Of each element in the busiest thread's share.
+  index_t typical_blocks = 1024;     ///< That run at once, as far as a tile's cost is concerned.
+  index_t small_group = 16;          ///< Below this, items follow the results in memory.
+  index_t item_time = 8;             ///< To find an item, in elements of a copy.
+  index_t reduction_item_time = 20;  ///< The same in a reduction, where starting a line takes half as long.
+
+  // Splits of a reduction.
+  index_t tapered_row_rounds = 16;  ///< With so many rounds a block, the last quarter goes in short splits.
+  index_t tapered_box_rounds = 6;
+  index_t taper = 8;          ///< How many times shorter those are.
+  index_t idle_percent = 30;  ///< Of the device. If one wave would idle more, there are several.
+  index_t waves = 3;
+  index_t one_level_totals = 40;  ///< For each thread. More are joined in two levels.
+
+  // Passes in order.
+  index_t tiles_per_processor = 3;
+  index_t shortest_tile_bytes = 16 << 10;
+  index_t longest_tile_bytes = 192 << 10;
+  index_t segment_lane_bytes = 10 << 10;  ///< Longer tiles of segments would pass the bound on a sum's error.
+
+  // Scans of columns, in blocks for each processor.
+  index_t fewest_split_strips = 3;
+  index_t fewest_whole_strips = 6;
+  index_t wanted_splits = 8;
+  index_t fewest_split_rounds = 8;
+
+  index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
+  index_t histogram_counters = 8192;  ///< In all of a block's copies.
+  index_t histogram_blocks = 16;      ///< For each processor.
+  index_t elements_per_counter = 8;   ///< That a block must count to repay clearing and adding them.
+};
+
+/// For NVIDIA's devices from compute capability 9.0.
+inline constexpr plan_tuning hopper_plans{};
+
+/// For all others, and not fitted on any. Two tiles fit in the 64 KiB that is all that some of them have.
+inline constexpr plan_tuning generic_plans{.box_budget = 26 << 10, .box_room = 32 << 10};
+
+}  // namespace seethru::detail

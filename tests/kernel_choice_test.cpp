@@ -1,0 +1,215 @@
+// Which kernel and access width each kind of call gets on a GPU. Results cannot tell, since a slow kernel is
+// right too. The calls are planned for a stand-in with an H100's figures, which notes each launch and runs
+// nothing.
+// clang-format off
+#include <seethru/gpu/launch/each.hpp>
+#include <seethru/gpu/launch/histogram.hpp>
+#include <seethru/gpu/launch/in_order.hpp>
+#include <seethru/gpu/launch/reduce.hpp>
+#include <seethru/gpu/launch/scan_columns.hpp>
+// clang-format on
+
+#include <algorithm>
+#include <cstdlib>
+#include <regex>
+#include <source_location>
+
+#include "support/affine.hpp"
+
+namespace tests {
+namespace {
+
+struct launch_record {
+  std::string kernel;
+  std::size_t bytes;
+  index_t blocks;
+};
+
+std::vector<launch_record>& launches() {
+  static std::vector<launch_record> all;
+  return all;
+}
+
+template <std::size_t ArgumentBytes>
+struct stand_in {
+  using backend = stand_in;
+  using site = st::detail::anywhere;
+  static constexpr const char* name = "stand-in";
+  static constexpr bool is_gpu = true;
+  static constexpr bool blocks_always_progress = true;
+  static constexpr std::size_t argument_bytes = ArgumentBytes;
+
+  st::detail::resource_ref resource;
+
+  static st::detail::owned_memory allocate(std::size_t bytes) {
+    return st::detail::cpu_backend::allocate(bytes);
+  }
+  static void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) {}
+  static void zero(void* /*address*/, std::size_t /*bytes*/) {}
+  static bool reaches(const void* /*address*/) { return true; }
+
+  static st::detail::gpu_limits limits() {
+    return {132, 256, 32, 48 << 10, 75 << 10, &st::detail::hopper_plans};
+  }
+  static st::detail::owned_memory standing_workspace(std::size_t /*bytes*/) { return {}; }
+
+  template <class Kernel>
+  static index_t blocks_at_once(int /*shared_bytes*/) {
+    return 132 * Kernel::resident_blocks;
+  }
+
+  template <class Kernel>
+  static void launch(const Kernel& /*kernel*/, index_t blocks, int /*shared_bytes*/) {
+    if (blocks > 0)
+      launches().push_back({std::source_location::current().function_name(), sizeof(Kernel), blocks});
+  }
+};
+
+template <std::size_t ArgumentBytes>
+struct stand_in_executor : st::detail::executor_base<stand_in<ArgumentBytes>> {};
+
+class KernelChoice : public testing::Test {
+ protected:
+  static constexpr index_t side = 2'048;
+  static constexpr index_t n = side * side;
+
+  void SetUp() override {
+    setenv("SEETHRU_TRACE", "1", 1);  // NOLINT(concurrency-mt-unsafe)
+    listen();
+  }
+  void TearDown() override { testing::internal::GetCapturedStderr(); }
+
+  /// The kernels and the trace's width since the last time, as in "each aligned 16".
+  static std::string chosen() {
+    const std::string trace = testing::internal::GetCapturedStderr();
+    const std::regex kernel(R"(Kernel = \S*?(\w+)_kernel<(?:.*?(\w+)_access)?)");
+    std::string text;
+    std::smatch found;
+    for (const launch_record& launch : launches()) {
+      if (!std::regex_search(launch.kernel, found, kernel)) return launch.kernel;
+      text += found.str(1) + " " + (found[2].matched ? found.str(2) + " " : "");
+    }
+    listen();
+    return text + (std::regex_search(trace, found, std::regex(R"(width=(\d+))")) ? found.str(1) : trace);
+  }
+
+  static void listen() {
+    launches().clear();
+    testing::internal::CaptureStderr();
+  }
+
+  /// Nothing reads or writes it, so it costs no memory.
+  template <class T>
+  auto array(index_t offset = 0) {
+    arrays_.emplace_back(st::cpu_executor{}, (4 * n + offset) * sizeof(T));
+    return st::view(reinterpret_cast<T*>(arrays_.back().data()) + offset, n);
+  }
+
+  template <class T>
+  st::strided_view<T, 2> matrix(index_t rows, index_t columns, index_t pitch) {
+    return st::view(array<T>().begin(), st::shape{rows, columns}, st::strides{pitch, 1});
+  }
+
+  template <class T>
+  st::strided_view<T, 2> square() {
+    return matrix<T>(side, side, side);
+  }
+
+  static constexpr auto positive = [](auto x) { return x > 0; };
+
+  stand_in_executor<32'700> gpu;  // NOLINT(*-non-private-member-variables-*)
+
+ private:
+  std::vector<st::buffer<char>> arrays_;
+};
+
+TEST_F(KernelChoice, FlatCopiesAreWideWhereverTheStrideAllows) {
+  const auto copy = [&](index_t offset, index_t stride) {
+    st::copy(gpu, st::view(array<std::uint8_t>(offset).begin(), st::shape{n / 4}, st::strides{stride}),
+             array<std::uint8_t>().slice(0, 0, n / 4));
+    return chosen();
+  };
+  EXPECT_EQ(copy(0, 1), "each aligned 16");
+  EXPECT_EQ(copy(3, 1), "each shifted 16");
+  EXPECT_EQ(copy(n, -1), "each shifted 16");
+  EXPECT_EQ(copy(0, 2), "each shifted 16");
+  EXPECT_EQ(copy(0, 3), "each element 1");
+}
+
+TEST_F(KernelChoice, CompositionsKeepTheirWidth) {
+  st::copy(gpu, st::map(st::plus<>{}, array<float>(1), array<float>(1)), array<float>(1));
+  EXPECT_EQ(chosen(), "each aligned 16");
+  st::reduce_into(gpu, st::masked(array<float>(), array<std::uint8_t>()), array<float>().slice(0, 0, 1));
+  EXPECT_EQ(chosen(), "reduce aligned 16");
+  st::for_each(gpu, array<float>(), [](float& x) { x = 0; });
+  EXPECT_EQ(chosen(), "each element 4");
+}
+
+TEST_F(KernelChoice, CopiesUseBoxTilesForCrossedAxesAndShortRows) {
+  st::copy(gpu, square<float>().transpose(), square<float>());
+  EXPECT_EQ(chosen(), "each_box 16");
+  st::copy(gpu, matrix<float>(n / 4, 3, 4), matrix<float>(n / 4, 3, 3));
+  EXPECT_EQ(chosen(), "each_box 16");
+  st::copy(gpu, matrix<float>(side, side, side + 4), square<float>());
+  EXPECT_EQ(chosen(), "each aligned 16");
+  st::copy(gpu, matrix<float>(8, 8, 8).transpose(), matrix<float>(8, 8, 8));
+  EXPECT_EQ(chosen(), "each element 4");
+}
+
+TEST_F(KernelChoice, ReductionsUseBoxTilesForColumnsAndShortRows) {
+  const auto sum = [&](auto in, int axis) {
+    st::reduce_into(gpu, st::along(in, axis), array<float>().slice(0, 0, in.shape()[1 - axis]));
+    EXPECT_GE(launches().back().blocks, 132) << "some processors have no block";
+    return chosen();
+  };
+  EXPECT_EQ(sum(square<float>(), 1), "reduce aligned 16");
+  EXPECT_EQ(sum(matrix<float>(2, n / 2, n / 2), 1), "reduce aligned 16");
+  EXPECT_EQ(sum(square<float>(), 0), "reduce_boxes 16");
+  EXPECT_EQ(sum(matrix<float>(n / 3, 3, 3), 1), "reduce_boxes 16");
+  EXPECT_EQ(sum(matrix<float>(n / 3, 3, 3), 0), "reduce_boxes 16");
+}
+
+TEST_F(KernelChoice, AFoldThatKeepsOrderIsWideToo) {
+  st::reduce_into(gpu, st::map(make_affine{}, array<std::uint32_t>()), array<affine>().slice(0, 0, 1),
+                  st::fold(compose{}));
+  EXPECT_EQ(chosen(), "reduce aligned 16");
+}
+
+TEST_F(KernelChoice, PassesInOrderAreOneWideLaunch) {
+  const auto count = array<index_t>().slice(0, 0, 1);
+  st::inclusive_scan(gpu, array<float>(1), array<float>(2));
+  EXPECT_EQ(chosen(), "ordered 16");
+  st::inclusive_scan(gpu, st::along(square<float>(), 1), square<float>());
+  EXPECT_EQ(chosen(), "ordered 16");
+  st::select_if_into(gpu, array<std::int8_t>(), positive, array<std::int8_t>(), count);
+  EXPECT_EQ(chosen(), "ordered 16");
+  st::reduce_by_key_into(gpu, array<int>(), array<float>(), array<int>(), array<float>(), count);
+  EXPECT_EQ(chosen(), "ordered 16");
+}
+
+TEST_F(KernelChoice, SegmentsColumnsAndHistogramsHaveKernelsOfTheirOwn) {
+  st::reduce_into(gpu, st::segments(array<float>(), array<int>()), array<float>().slice(0, 1, n));
+  EXPECT_EQ(chosen(), "index ordered 16");
+  st::inclusive_scan(gpu, st::along(matrix<float>(64, n / 64, n / 64), 0), array<float>());
+  EXPECT_EQ(chosen(), "column 4");
+  st::histogram(gpu, array<std::uint8_t>(), 0, 256, array<int>().slice(0, 0, 256));
+  EXPECT_EQ(chosen(), "histogram index 16");
+}
+
+TEST_F(KernelChoice, TilesFitInTheArgumentsOfIntelsDevices) {
+  const stand_in_executor<1'920> intel;
+  const auto a = square<float>();
+  const auto expect_fitting = [](const char* kernel) {
+    EXPECT_TRUE(
+        std::ranges::all_of(launches(), [](const launch_record& launch) { return launch.bytes <= 1'920; }));
+    EXPECT_NE(launches().back().kernel.find(kernel), std::string::npos) << launches().back().kernel;
+  };
+  const auto add = [](auto... x) { return (x + ...); };
+  st::copy(intel, st::map(add, a, a, a, a, a, a, a.transpose()), square<float>());
+  expect_fitting("each_box_kernel");
+  st::reduce_into(intel, st::along(st::map(add, a, a, a, a), 0), array<float>().slice(0, 0, side));
+  expect_fitting("reduce_boxes_kernel");
+}
+
+}  // namespace
+}  // namespace tests
