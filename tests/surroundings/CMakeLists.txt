@@ -41,7 +41,7 @@ endif()
 # AdaptiveCpp says only this of itself until its header is included.
 if(SEETHRU_BACKEND STREQUAL "cpu")
   add_test(NAME Surroundings.AdaptiveCppIsNotTakenForTheCpu
-           COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -D__ADAPTIVECPP__ -E -dM -xc++
+           COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -D__ADAPTIVECPP__ -E -dM -xc++ "-I${PROJECT_SOURCE_DIR}/include"
                    "${PROJECT_SOURCE_DIR}/include/seethru/platform/config.hpp")
   set_tests_properties(Surroundings.AdaptiveCppIsNotTakenForTheCpu
                        PROPERTIES LABELS surroundings PASS_REGULAR_EXPRESSION "SEETHRU_DEFAULT_CPU 0")
