@@ -124,7 +124,7 @@ TEST_F(Collective, WarpSegmentedScanStartsAgainAtHeads) {
 
 struct reverse_by_exchange {
   SEETHRU_DEVICE int operator()(const auto& block) const {
-    const warp_exchange<int, 4> exchange(block, block.shared());
+    const warp_exchange<int> exchange(block.shared() + 16 * (block.thread() - lane_of(block)));
     for (int k = 0; k < 4; ++k) exchange.set(4 * lane_of(block) + k, 4 * block.thread() + k);
     block.warp_barrier();
     return exchange[4 * block.warp_size() - 1 - lane_of(block)];
@@ -149,7 +149,7 @@ struct compact_multiples {
     block.barrier();
     const head_count found = flags.count(block, range);
     const warp_compaction<0, true, leaf<positions>, leaf<memory<int>>> compact{{{}, {{out}}, range.end}};
-    if (warp_of(block) == 0) compact(block, flags, nullptr, range, found.count, 0);
+    if (warp_of(block) == 0) compact(block, {flags, nullptr, block.shared() + 1'024}, range, found.count, 0);
     return found.count * 10'000 + found.last;
   }
 };
@@ -166,6 +166,20 @@ TEST_F(Collective, HeadFlagsAreCountedAndCompacted) {
 
 using words_operand = operand<memory<std::uint32_t>, 0, use::read>;
 
+/// Loads 0, 1, 2... from an array that is off its alignment.
+struct counting_loader {
+  device_array<std::uint32_t> elements;
+  tile_loader<words_operand, 1, loader_style<>> loader{};
+
+  explicit counting_loader(int size) : elements(tabulate<std::uint32_t>(size, std::identity{}), 1) {
+    layout_with<1> work(st::shape{size});
+    work.operands[0] = {0, {{1}}, elements.data(), 4};
+    call_trace trace("", "");
+    loader =
+        make_loader<1, loader_style<>>(backend_of(device()), words_operand{{elements.data()}}, work, trace);
+  }
+};
+
 struct load_in_order {
   tile_loader<words_operand, 1, loader_style<>> loader;
   tile_range range;
@@ -176,17 +190,98 @@ struct load_in_order {
 };
 
 TEST_F(Collective, TileLoaderDealsOutARangeInOrder) {
-  device_array<std::uint32_t> in(tabulate<std::uint32_t>(3'000, std::identity{}), 1);
-  layout_with<1> work(st::shape{3'000});
-  work.operands[0] = {0, {{1}}, in.data(), 4};
-  call_trace trace("", "");
-  const auto loader =
-      make_loader<1, loader_style<>>(backend_of(device()), words_operand{{in.data()}}, work, trace);
+  const counting_loader counting(3'000);
+  const auto& loader = counting.loader;
   EXPECT_TRUE(loader.plan.is_wide);
   for (const tile_range range : {tile_range{0, 0, 3'000}, tile_range{100, 7, 1'234}, tile_range{9, 5, 5}}) {
     const int base = static_cast<int>(range.base);
     EXPECT_EQ(results_of(load_in_order{loader, range})[0], composed(base + range.begin, base + range.end));
   }
+}
+
+struct is_multiple {
+  std::uint32_t period;
+  SEETHRU_DEVICE bool operator()(std::uint32_t x) const { return x % period == 0; }
+};
+
+/// Flags the multiples in a tile, and lists them for each warp tile. Returns the sum of this warp's lists.
+struct list_heads {
+  passing_heads<tile_loader<words_operand, 1, loader_style<>>, is_multiple> heads;
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    const tile_range tile = heads.tile({0, 1, 3'000});
+    const tile_memory memory{{reinterpret_cast<unsigned*>(block.shared())}, block.shared() + 512, nullptr};
+    for (int w = block.thread(); w < 128; w += block.size()) memory.flags.words[w] = 0;
+    block.barrier();
+    flag_heads<4>(block, heads, tile, memory);
+    block.barrier();
+    std::uint32_t sum = 0;
+    for_warp_tiles(block, tile, [&](const tile_range& range, int /*number*/) {
+      const head_list<std::uint32_t, 4> list(memory.held, range);
+      const int count = memory.flags.count(block, range).count;
+      for (int k = lane_of(block); k < count; k += block.warp_size()) sum += list[k];
+    });
+    return static_cast<int>(sum);
+  }
+};
+
+TEST_F(Collective, FlagHeadsListsTheirElements) {
+  const counting_loader counting(3'000);
+  const ints sums = results_of(list_heads{{{3'000}, counting.loader, {7}}});
+  EXPECT_EQ(std::accumulate(sums.begin(), sums.end(), 0), 7 * 428 * 429 / 2);
+}
+
+/// The first warp holds a range in shared memory, and each thread returns what it finds at its own position.
+struct hold_range {
+  tile_loader<words_operand, 1, loader_style<>> loader;
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    int wrong = 0;
+    if (warp_of(block) == 0) {
+      loader.for_rounds(block, {5, 0, 1'000}, [&]<lane_vector Vector>(const Vector& vector) {
+        held_vector<std::uint32_t, Vector>::store(block.shared(), loader.program, vector);
+        const held_vector<std::uint32_t, Vector> held(block.shared(), vector);
+        for (int k = 0; k < vector.count; ++k) wrong += static_cast<int>(held(k)) - (5 + vector.first + k);
+      });
+    }
+    block.barrier();
+    return wrong + reinterpret_cast<const int*>(block.shared())[block.thread()];
+  }
+};
+
+TEST_F(Collective, HeldVectorsLieAtTheirPositions) {
+  const counting_loader counting(3'000);
+  EXPECT_EQ(results_of(hold_range{counting.loader}), tabulate<int>(threads(), [](int t) { return 5 + t; }));
+}
+
+/// Each thread adds up the vectors and the tails of its fragment.
+struct add_fragment {
+  using rows_type = row_fragments<shape_for<words_operand, shifted_access>, 1, 2>;
+  words_operand program;
+  rows_type rows;
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    fragment<rows_type> mine(program, rows, rows.locate({}, block.thread(), rows.fragments));
+    std::uint32_t sum = 0;
+    for (int u = 0; u < rows_type::shape::vectors && mine.is_full(u); ++u) {
+      mine.open(u);
+      for (int k = 0; k < rows_type::shape::elements; ++k)
+        sum += program.at(fragment<rows_type>::position{mine, u, k});
+    }
+    mine.for_tails(false, [&](const offsets<1>& first, int count) {
+      for (int k = 0; k < count; ++k) sum += program.at(first.after(rows.step, k));
+    });
+    return static_cast<int>(sum);
+  }
+};
+
+TEST_F(Collective, FragmentsCoverRaggedRowsOnce) {
+  counting_loader counting(3'000);
+  layout_with<1> work(st::shape{3, 201});
+  work.operands[0] = {0, {{1'000, 1}}, counting.elements.data(), 4};
+  const call_facts call = facts_of<add_fragment::rows_type::shape, words_operand>(backend_of(device()), work);
+  access_plan access = plan_access(call);
+  access.kind = access_kind::shifted;
+  const ints sums = results_of(
+      add_fragment{{{counting.elements.data()}}, {plan_rows<1, 2>(call, work, call.wide, access, false)}});
+  EXPECT_EQ(std::accumulate(sums.begin(), sums.end(), 0), 3 * 200 * 201 / 2 + 201 * 3'000);
 }
 
 struct reduce_neighbours {

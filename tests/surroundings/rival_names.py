@@ -1,6 +1,7 @@
-"""Writes a user's namespace with a function for every name that the library calls: rival_names.py INCLUDE OUTPUT
+"""Writes a user's namespace with a function for every name that the library calls.
 
-Merely considering one of them is a compile error, so any unqualified call that could find a user's function shows.
+Usage: rival_names.py INCLUDE OUTPUT. Merely considering one of them is a compile error, so any unqualified
+call that could find a user's function shows.
 """
 
 import re

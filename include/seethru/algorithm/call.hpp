@@ -68,7 +68,9 @@ class call {
     detail::place_leaves(work, source_);
   }
 
-  /// Calls `launch(program)`, once `work` describes that program and the `side_table`s are safe to use.
+  /// Calls `launch(program)`, once `work` describes that program and the `side_table`s are safe to use. A
+  /// call
+  /// that writes only after all its reading needs no `GuardsOverlap`.
   template <bool GuardsOverlap, class Launch, class... Tables>
   void run(const Launch& launch, Tables&... tables) {
     bool straight = true;

@@ -29,7 +29,7 @@ void count_in_bins(const Backend& backend, const In& in, const Low& low, const H
       backend, "histogram", detail::strided_source(in), in.shape());
 
   const auto launch = [&](const auto& program) {
-    counting.work.follow_memory();
+    counting.work.follow_memory();  // since any order will do
     const auto loader = detail::loader_of(backend, counting, program);
     counting.trace.print("histogram", counting.work.extents());
     detail::launch_histogram(backend, loader, in.size(), bin_of, bins, [&](const std::uint64_t* counts) {

@@ -79,7 +79,8 @@ struct cpu_reduction {
   bool by_strips() const {
     constexpr int widest = cpu_tuning::strip_bytes / larger<int>(sizeof(typename Operation::partial), 4);
     // A split joins so few accumulators that the error of a sum stays in bounds.
-    const index_t size = 32 * smaller(plan.reduced.extent[plan.reduced.rank - 1], cpu_tuning::fold_length);
+    const index_t size = cpu_tuning::folds_in_a_split *
+                         smaller(plan.reduced.extent[plan.reduced.rank - 1], cpu_tuning::fold_length);
     const index_t splits = group_size <= 3 * size ? 1 : ceil_div(group_size, size);
     // Splits need memory, which a small call should not.
     if (!wants_strips(plan) || (splits > 1 && groups * group_size <= cpu_tuning::task)) return false;

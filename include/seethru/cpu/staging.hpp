@@ -49,14 +49,11 @@ struct cpu_panel {
   int columns;
 
   cpu_row<Operands, Neighbours> row(index_t number) const {
-    return row(number, std::make_index_sequence<Operands>{});
-  }
-
-  template <std::size_t... Is>
-  cpu_row<Operands, Neighbours> row(index_t number, std::index_sequence<Is...> /*indices*/) const {
-    return {{{(top.first.of[Is] + (number * down.of[Is]))...}},
-            top.step,
-            {(top.start[Is] + (number * pitch[Is]))...}};
+    return [&]<std::size_t... Is>(std::index_sequence<Is...>) -> cpu_row<Operands, Neighbours> {
+      return {{{(top.first.of[Is] + (number * down.of[Is]))...}},
+              top.step,
+              {(top.start[Is] + (number * pitch[Is]))...}};
+    }(std::make_index_sequence<Operands>{});
   }
 };
 

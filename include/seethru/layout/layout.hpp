@@ -5,8 +5,7 @@
 
 namespace seethru::detail {
 
-/// One more than a view has: groups of one element may take every axis, and a reduction still needs one to
-/// reduce.
+/// One more than a view has: groups may take every axis, and a reduction still needs one to reduce.
 inline constexpr int axis_capacity = max_rank + 1;
 
 /// Where one operand's elements lie: at `offset` plus each index times its stride.

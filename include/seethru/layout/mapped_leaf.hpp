@@ -22,8 +22,7 @@ struct leaf_context {
   bool is_positional = true;  ///< Position alone says which of its elements is touched.
   bool is_looked_up = false;  ///< It is the data of a gather.
   bool is_solid = true;       ///< All its elements exist and its size is known, so it can be copied whole.
-  bool is_ambiguous =
-      false;  ///< A function gets it as one of several mutable arguments, and may only read it.
+  bool is_ambiguous = false;  ///< A function with several mutable arguments may only be reading it.
 };
 
 struct mapped_leaf : footprint, leaf_context {

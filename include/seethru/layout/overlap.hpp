@@ -99,8 +99,7 @@ SEETHRU_PLANNING inline bool choose_leaves_to_move(std::span<mapped_leaf> map) {
   fail("in overlaps out, and a permutation or mask iterator hides the extent of both; copy in first");
 }
 
-/// Points a leaf at a copy of itself, whose lowest byte is at `lowest`. If packed, its axes are in the order
-/// of memory.
+/// Points a leaf at a copy of itself, which starts at `lowest`. If packed, its axes follow memory.
 SEETHRU_PLANNING inline void repoint(mapped_leaf& leaf, std::byte* lowest, bool is_packed) {
   const leaf_geometry& at = leaf.geometry;
   if (is_packed) {

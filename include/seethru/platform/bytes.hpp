@@ -21,10 +21,16 @@ struct __attribute__((may_alias)) unaligned_raw {
   using part_type = unsigned_t<alignof(T)>;
   part_type part[sizeof(T) / sizeof(part_type)];
 
-  SEETHRU_INLINE static unaligned_raw of(const T& value) {
+  SEETHRU_INLINE void set(const T& value) {
     unaligned_raw bytes;
     detail::copy_bytes(&bytes, detail::address_of(value), sizeof(T));
-    return bytes;
+    *this = bytes;
+  }
+  SEETHRU_INLINE T get() const {
+    const unaligned_raw bytes = *this;
+    T value;
+    detail::copy_bytes(detail::address_of(value), &bytes, sizeof(T));
+    return value;
   }
 };
 

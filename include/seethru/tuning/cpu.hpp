@@ -21,9 +21,11 @@ struct cpu_tuning {
   static constexpr int prefetch_bytes = 2048;    ///< The processor foresees nothing further away.
   static constexpr int memmove_bytes = 512;      ///< From here the C library copies a row faster.
   static constexpr int flags_at_once = 1024;
+  static constexpr int folds_in_a_split = 32;      ///< * Of a strip.
   static constexpr index_t stack_counters = 2048;  ///< Of a histogram.
   static constexpr int long_count = 4096;          ///< From here bytes are counted in four tables.
   static constexpr index_t many_rows = 64;         ///< From here a thread scans whole rows.
 };
+static_assert(cpu_tuning::flags_at_once % 64 == 0 && cpu_tuning::task % 64 == 0, "flags go 64 at a time");
 
 }  // namespace seethru::detail

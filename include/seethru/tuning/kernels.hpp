@@ -1,9 +1,8 @@
 // The fitted numbers that GPU kernels are compiled with. They are chosen by the compiler's target, since a
-// kernel is built before its device is known. None can make a result wrong, though a float sum may be grouped
-// differently.
+// kernel is built before its device is known. Counts of bytes, elements and vectors must be powers of two.
 #pragma once
 
-#include <seethru/platform/config.hpp>
+#include <seethru/meta/bounds.hpp>
 
 namespace seethru::detail {
 
@@ -28,12 +27,14 @@ struct hopper_kernels {
   static constexpr int listing_vector = 8;     ///< Longer ones would meet in a bank of shared memory.
   static constexpr int largest_held = 16;      ///< Bytes in an element that shared memory keeps for later.
   static constexpr int exchange_bytes = 128;   ///< Of a thread's results on their way through shared memory.
-  static constexpr int long_tile = 4096;      ///< Above this, warp tiles are multiples of 512 and not of 128.
-  static constexpr int dense_selection = 16;  ///< From one kept in so many, lanes move neighbours.
-  static constexpr int loads_ahead = 8;       ///< Single elements or totals that a thread asks for at once.
-  static constexpr int offsets_ahead = 3;     ///< The same for the offsets of segments.
-  static constexpr int box_unrolling = 4;     ///< Elements of a line in shared memory.
-  static constexpr int column_bytes = 64;     ///< Of a column that a thread holds.
+  static constexpr int long_tile = 4096;  ///< Above this, warp tiles are multiples of 512 and not of 128.
+  static constexpr int dense_word = 2;    ///< With more of 32 elements selected, all are prefetched.
+  static constexpr int partition_piece = 2048;
+  static constexpr int loads_ahead = 8;        ///< Single elements or totals that a thread asks for at once.
+  static constexpr int offsets_ahead = 3;      ///< The same for the offsets of segments.
+  static constexpr int spare_offsets = 128;    ///< That are prefetched, beyond the likely ones.
+  static constexpr int box_unrolling = 4;      ///< Elements of a line in shared memory.
+  static constexpr int column_bytes = 64;      ///< Of a column that a thread holds.
   static constexpr int histogram_tile = 4096;  ///< Elements that a warp counts before it moves on.
   static constexpr int look_back_near = 3;     ///< Recent parents that are read through their children.
   static constexpr int look_back_pause = 300;  ///< Nanoseconds between polls.
@@ -46,5 +47,11 @@ struct generic_kernels : hopper_kernels {
 };
 
 using kernel_tuning = std::conditional_t<SEETHRU_HAS_CUDA != 0, hopper_kernels, generic_kernels>;
+static_assert(kernel_tuning::flagging_vector <= 32 && kernel_tuning::partition_piece % 32 == 0,
+              "a word has 32 flags");
+
+template <class T>
+inline constexpr int loads_ahead_of =
+    static_cast<int>(clamped(kernel_tuning::fragment_bytes / sizeof(T), 1, kernel_tuning::loads_ahead));
 
 }  // namespace seethru::detail

@@ -22,6 +22,8 @@ struct plan_tuning {
   index_t smallest_box_tile = 512;
   index_t short_axis_bytes = 64;  ///< An axis that spans no more is taken whole.
   index_t few_tiles_across = 8;   ///< An axis with no more is cut evenly.
+
+  index_t unaligned_step = 128;  ///< Along an axis with steps of so many bytes, any extent will do.
   index_t tile_cost = 4096;
   index_t burst_cost = 48;
   index_t split_sector_cost = 320;  ///< Of a burst that writes part of a sector.
@@ -48,18 +50,20 @@ struct plan_tuning {
   index_t segment_lane_bytes = 10 << 10;  ///< Longer tiles of segments would pass the bound on a sum's error.
 
   // Scans of columns, in blocks for each processor.
+  index_t narrowest_strip = 32;  ///< In columns.
   index_t fewest_split_strips = 3;
   index_t fewest_whole_strips = 6;
   index_t wanted_splits = 8;
   index_t fewest_split_rounds = 8;
 
   index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
+  index_t histogram_copies = 32;
   index_t histogram_counters = 8192;  ///< In all of a block's copies.
   index_t histogram_blocks = 16;      ///< For each processor.
   index_t elements_per_counter = 8;   ///< That a block must count to repay clearing and adding them.
 };
 
-/// For NVIDIA's devices from compute capability 9.0.
+/// For NVIDIA's devices.
 inline constexpr plan_tuning hopper_plans{};
 
 /// For all others, and not fitted on any. Two tiles fit in the 64 KiB that is all that some of them have.

@@ -31,7 +31,7 @@ struct cuda_runtime {
     int pageable = 0;
     int all_shared = 0;
     int pools = 0;
-    int major = 0;
+
     status code = cudaDeviceGetAttribute(&facts.limits.processors, cudaDevAttrMultiProcessorCount, device);
     if (code == success)
       code = cudaDeviceGetAttribute(&facts.limits.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock, device);
@@ -39,8 +39,8 @@ struct cuda_runtime {
     if (code == success)
       code = cudaDeviceGetAttribute(&all_shared, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
     if (code == success) code = cudaDeviceGetAttribute(&pools, cudaDevAttrMemoryPoolsSupported, device);
-    if (code == success) code = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
-    facts.describe_processor(all_shared, major);
+
+    facts.describe_processor(all_shared);
     facts.has_pools = pools != 0;
     facts.reaches_pageable_memory = pageable != 0;
     return code;

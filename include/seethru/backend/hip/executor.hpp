@@ -30,7 +30,7 @@ struct hip_runtime {
     int pageable = 0;
     int all_shared = 0;
     int pools = 0;
-    int major = 0;
+
     status code =
         hipDeviceGetAttribute(&facts.limits.processors, hipDeviceAttributeMultiprocessorCount, device);
     if (code == success)
@@ -41,9 +41,8 @@ struct hip_runtime {
     if (code == success)
       code = hipDeviceGetAttribute(&all_shared, hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, device);
     if (code == success) code = hipDeviceGetAttribute(&pools, hipDeviceAttributeMemoryPoolsSupported, device);
-    if (code == success)
-      code = hipDeviceGetAttribute(&major, hipDeviceAttributeComputeCapabilityMajor, device);
-    facts.describe_processor(all_shared, major);
+
+    facts.describe_processor(all_shared);
     facts.has_pools = pools != 0;
     facts.reaches_pageable_memory = pageable != 0;
     return code;

@@ -18,10 +18,10 @@ struct device_facts {
   bool has_pools = true;
 
   /// NVIDIA lets a block have more than the usual shared memory, and keeps 1 KiB of each for itself.
-  void describe_processor(int shared_bytes, int major_version) {
+  void describe_processor(int shared_bytes) {
     limits.large_shared_bytes =
         SEETHRU_HAS_CUDA ? larger(limits.shared_bytes, (shared_bytes / 3) - 1024) : 32 << 10;
-    limits.tuning = SEETHRU_HAS_CUDA && major_version >= 9 ? &hopper_plans : &generic_plans;
+    limits.tuning = SEETHRU_HAS_CUDA ? &hopper_plans : &generic_plans;
   }
 };
 

@@ -8,14 +8,8 @@
 
 namespace seethru::detail {
 
-/// However many warps there are, so that no result depends on their width.
+/// A tile has so many warp tiles whatever the number of warps, so that no result depends on their width.
 inline constexpr int warp_tiles = 8;
-
-struct tile_memory {
-  head_flags flags;
-  void* held;      ///< The elements, or a `head_list` for each warp tile.
-  void* exchange;  ///< For results on their way out.
-};
 
 /// Calls `visit(range, its number)` for each warp tile that is this warp's. They hold whole words of flags,
 /// and mostly whole rounds.

@@ -13,8 +13,8 @@ struct split_place {
   int split;
 };
 
-/// A set is the rows that one block works on. Its rounds are cut into splits, a block each: long ones, and
-/// then perhaps short ones. Made by `plan_splits`.
+/// A row is the values that make one total, and a set is the rows that share a block. A set's rounds are cut
+/// into splits, which take a block each: long ones, and then perhaps short ones. Made by `plan_splits`.
 struct split_plan {
   divisor<std::uint64_t> sets;
   index_t rows;
@@ -40,8 +40,8 @@ struct split_plan {
 
 template <class Operation>
 struct split_rows : split_plan {
-  unsigned* tickets = nullptr;  ///< Zero, and left so.
-  total_of<Operation>* totals = nullptr;
+  unsigned* tickets = nullptr;  ///< For each set, one for each cluster and one more. Zero, and left so.
+  total_of<Operation>* totals = nullptr;  ///< For each row, one for each split and each cluster.
 };
 
 /// Whether this block is the last of `blocks` to come here. If so, it sees what the others wrote before, and
@@ -61,18 +61,17 @@ SEETHRU_DEVICE bool arrives_last(const thread_block auto& block, unsigned* ticke
   return *shared != 0;
 }
 
-/// One thread's share of `count` totals, `pitch` apart. The shares of a row's threads are in the order of
-/// their ranks.
+/// One thread's share of `count` totals, `pitch` apart. The shares are in the order of the threads' ranks.
 template <combining Operation, bool Striped>
 SEETHRU_DEVICE total_of<Operation> reduce_share(const Operation& op, const total_of<Operation>* totals,
-                                                int count, index_t pitch, const row_threads<Striped>& row) {
-  constexpr int ahead = static_cast<int>(smaller(
-      kernel_tuning::loads_ahead, ceil_div(12 * kernel_tuning::loads_ahead, sizeof(total_of<Operation>))));
-  const int share = ceil_shift(count, row.bits);
-  const int end = static_cast<int>(smaller(count, index_t{row.rank + 1} * share));
+                                                int count, index_t pitch,
+                                                const row_threads<Striped>& threads) {
+  constexpr int ahead = loads_ahead_of<total_of<Operation>>;
+  const int share = ceil_shift(count, threads.bits);
+  const int end = static_cast<int>(smaller(count, index_t{threads.rank + 1} * share));
   cascade<Operation, 2> sum;
   SEETHRU_NO_UNROLL
-  for (int first = row.rank * share; first < end; first += ahead) {
+  for (int first = threads.rank * share; first < end; first += ahead) {
     total_of<Operation> loaded[ahead];
     SEETHRU_UNROLL
     for (int k = 0; k < ahead; ++k) {
@@ -85,7 +84,7 @@ SEETHRU_DEVICE total_of<Operation> reduce_share(const Operation& op, const total
   return sum.total(op);
 }
 
-/// Joins all threads' totals of `row`, which is negative for a thread that has none. Returns true in the one
+/// Joins all threads' totals of row number `row`, which is -1 for a thread with none. Returns true in the one
 /// thread that then has it. The whole block must come here.
 template <bool Striped, combining Operation>
 SEETHRU_DEVICE bool grid_reduce(const thread_block auto& block, const Operation& op,

@@ -102,7 +102,9 @@ struct ordered_kernel {
     unsigned char* const exchange = states(block.shared()) + (plan.turns * state_bytes);
     unsigned char* const held =
         exchange + (block.size() * facts.exchange_bytes) + (turn * plan.tile_bytes(facts));
-    return {{reinterpret_cast<unsigned*>(held + (plan.tile_size * facts.held_bytes))}, held, exchange};
+    return {{reinterpret_cast<unsigned*>(held + (plan.tile_size * facts.held_bytes))},
+            held,
+            exchange + ((block.thread() - detail::lane_of(block)) * facts.exchange_bytes)};
   }
 };
 

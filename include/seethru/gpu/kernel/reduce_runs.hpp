@@ -16,7 +16,8 @@ struct run_work {
   static constexpr int held_bytes = list_bytes;
 
   /// A lane's results are neighbours, so they go by way of shared memory if they fit, and leave it in order.
-  static constexpr int exchange_bytes = detail::exchange_bytes<partial, Reader::longest_vector>;
+  static constexpr int totals_bytes = detail::exchange_bytes<partial, Reader::longest_vector>;
+  static constexpr int exchange_bytes = larger(totals_bytes, FirstKeys::exchange_bytes);
 
   Reader reader;
   Out out;
@@ -34,7 +35,7 @@ struct run_work {
   SEETHRU_DEVICE void finish(const thread_block auto& block, const Operation& op, const tile_memory& memory,
                              const tile_range& range, head_count found, aggregate<Operation> earlier) const {
     if (found.count == 0) return;
-    first_keys(block, memory.flags, memory.held, range, found.count, earlier.heads);
+    first_keys(block, memory, range, found.count, earlier.heads);
 
     const int end = smaller(range.begin + ((found.last - range.begin) | 511) + 1, range.end);
     reader.for_rounds(block, {range.base, range.begin, end}, [&](const lane_vector auto& vector) {
@@ -46,10 +47,10 @@ struct run_work {
       const auto room = static_cast<int>(clamped(capacity - ended, 0, earlier.heads - 1 - ended));
       const auto to = detail::stepped(out, ended);
 
-      [[maybe_unused]] const warp_exchange<partial, Reader::longest_vector> totals(block, memory.exchange);
+      [[maybe_unused]] const warp_exchange<partial> totals(memory.exchange);
       const auto emit = [&](int k, const auto& before, const auto& /*after*/) {
         if (((starts >> k) & 1U) == 0) return;
-        if constexpr (exchange_bytes > 0) {
+        if constexpr (totals_bytes > 0) {
           totals.set(place, *before);
         } else if (before && place < room) {
           detail::assign(to.at(index_t{place}), op.finish(*before));
@@ -59,7 +60,7 @@ struct run_work {
       detail::scan_round<true>(block, op, vector, detail::reading(reader.program, vector), starts,
                                earlier.open, emit);
 
-      if constexpr (exchange_bytes > 0) {
+      if constexpr (totals_bytes > 0) {
         block.warp_barrier();
         SEETHRU_NO_UNROLL
         for (int k = detail::lane_of(block); k < room; k += block.warp_size()) {

@@ -19,7 +19,7 @@ struct segment_pass {
   static constexpr int totals_bytes = exchange_bytes<partial, Reader::longest_vector>;
 
   /// It exchanges a round's running totals, and two words of flags for each thread.
-  SEETHRU_FN static constexpr pass_facts facts() { return {Reader::bytes, 0, totals_bytes + 8, false}; }
+  SEETHRU_FN static constexpr pass_facts facts() { return {Reader::bytes, 0, totals_bytes + 16, false}; }
 
   struct tile_state {
     tile_prefix<Operation> prefix;
@@ -102,9 +102,8 @@ struct segment_pass {
   SEETHRU_DEVICE total_type reduce_rounds(const thread_block auto& block, const tile_memory& memory,
                                           const segment_tile& range, const auto& emit) const {
     const int lane = detail::lane_of(block);
-    const warp_exchange<partial, Reader::longest_vector> totals(block, memory.exchange);
-    const head_flags flags{static_cast<unsigned*>(memory.exchange) + (block.size() * totals_bytes / 4) +
-                           (2 * (block.thread() - lane))};
+    const warp_exchange<partial> totals(memory.exchange);
+    const head_flags flags{static_cast<unsigned*>(memory.exchange) + (block.warp_size() * totals_bytes / 4)};
     detail::prefetch_range<cache::l2>(heads.offsets, range.first_segment, range.segments, lane,
                                       block.warp_size());
 
@@ -116,9 +115,10 @@ struct segment_pass {
       flags.words[lane] = flags.words[lane + block.warp_size()] = 0;
       block.warp_barrier();
       const int ended = flag_ends(block, range, round, done, flags);
-      detail::prefetch_range<cache::l1>(heads.offsets, range.first_segment + ended,
-                                        smaller(ended - done + 128, range.segments - ended), lane,
-                                        block.warp_size());
+      detail::prefetch_range<cache::l1>(
+          heads.offsets, range.first_segment + ended,
+          smaller(ended - done + kernel_tuning::spare_offsets, range.segments - ended), lane,
+          block.warp_size());
       block.warp_barrier();
 
       // Scan the elements into shared memory.

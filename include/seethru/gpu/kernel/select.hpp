@@ -9,10 +9,10 @@ namespace seethru::detail {
 /// `Count` is a flat source of one element.
 template <class Count, class... Compactions>
 struct select_work {
-  static constexpr int bytes = 0;
+  static constexpr int bytes = (Compactions::bytes | ...) / 2;  ///< Were half of the elements to move.
   static constexpr int list_bytes = (Compactions::list_bytes + ...);
   static constexpr int held_bytes = list_bytes;
-  static constexpr int exchange_bytes = 0;
+  static constexpr int exchange_bytes = (Compactions::exchange_bytes | ...);
 
   Count count;
   slots<Compactions...> compactions;
@@ -21,10 +21,20 @@ struct select_work {
 
   SEETHRU_DEVICE void finish(const thread_block auto& block, no_operation /*op*/, const tile_memory& memory,
                              const tile_range& range, head_count found,
-                             const aggregate<no_operation>& earlier) const {
-    detail::slot_at<0>(compactions)(block, memory.flags, memory.held, range, found.count, earlier.heads);
-    if constexpr (sizeof...(Compactions) > 1)
-      detail::slot_at<1>(compactions)(block, memory.flags, memory.held, range, found.count, earlier.heads);
+                             aggregate<no_operation> earlier) const {
+    if constexpr (sizeof...(Compactions) == 1) {
+      detail::slot_at<0>(compactions)(block, memory, range, found.count, earlier.heads);
+    } else {
+      // They go a piece at a time, so that the second finds its elements in the cache.
+      SEETHRU_NO_UNROLL
+      for (int begin = range.begin; begin < range.end; begin += kernel_tuning::partition_piece) {
+        const tile_range piece{range.base, begin, smaller(begin + kernel_tuning::partition_piece, range.end)};
+        const int heads = memory.flags.count(block, piece).count;
+        detail::slot_at<0>(compactions)(block, memory, piece, heads, earlier.heads);
+        detail::slot_at<1>(compactions)(block, memory, piece, heads, earlier.heads);
+        earlier.heads += heads;
+      }
+    }
   }
 
   SEETHRU_DEVICE void conclude(no_operation /*op*/, const aggregate<no_operation>& all) const {

@@ -16,6 +16,7 @@ SEETHRU_PLANNING void launch_each(const Backend& gpu, const Program& program, co
 
   if constexpr (MostAxes > 1 && may_use_boxes<Program>) {
     if (thread_local last_tiling<box_tiling<operands, operands>, operands> last; last.suits(call, access)) {
+      detail::note_size<each_box_kernel<Program>>(gpu, trace);
       trace.print("tiled", work.extents(), chunk_bytes);
       const each_box_kernel<Program> kernel{program, last.tiling};
       return detail::launch(gpu, kernel, last.tiling.grid.tiles, last.tiling.shared_bytes);

@@ -17,8 +17,7 @@ call_facts facts_of(const gpu_backend auto& gpu, const layout& work) {
   return {work, gpu.limits(), {operands.data(), operands.size()}, shapes[0], shapes[1]};
 }
 
-/// Prints the trace, and calls `launch(access)` with the tag of the planned kind. Only possible ones are
-/// compiled.
+/// Prints the trace, and calls `launch(the tag of the planned access)`. Only possible kinds are compiled.
 template <class Wide, class Launch>
 void with_access(const layout& work, const access_plan& access, call_trace& trace, const Launch& launch) {
   access.explain(trace);

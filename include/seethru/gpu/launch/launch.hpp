@@ -3,6 +3,7 @@
 
 #include <seethru/backend/scratch.hpp>
 #include <seethru/gpu/kernel/each_index.hpp>
+#include <seethru/platform/trace.hpp>
 
 namespace seethru::detail {
 
@@ -51,11 +52,17 @@ void launch(const Backend& gpu, const Kernel& kernel, index_t blocks, int shared
     gpu.launch(kernel, blocks, shared_bytes);
   } else if (blocks > 0) {
     static_assert(
-        std::is_trivially_destructible_v<Kernel>,
+        !SEETHRU_HAS_SYCL || std::is_trivially_destructible_v<Kernel>,
         "seethru: a function or value that owns memory cannot go to a GPU; capture pointers or views");
     const owned_memory memory = detail::put_in_memory(gpu, &kernel, sizeof(kernel));
     gpu.launch(kernel_in_memory<Kernel>{reinterpret_cast<const Kernel*>(memory.get())}, blocks, shared_bytes);
   }
+}
+
+template <class Kernel, gpu_backend Backend>
+void note_size(const Backend& /*gpu*/, call_trace& trace) {
+  if (sizeof(Kernel) > Backend::argument_bytes)
+    trace.note("its ", sizeof(Kernel), " bytes of arguments go through memory");
 }
 
 /// How many blocks of a kernel fill the device.

@@ -43,6 +43,7 @@ SEETHRU_PLANNING void launch_reduce(const Backend& gpu, const Program& program, 
     const int join_bytes = block_reduce_bytes<true, Operation>(call.device.block_size);
     if (const auto& tiling = last.tiling;
         join_bytes <= call.device.shared_bytes && last.suits(call, access)) {
+      detail::note_size<kernel>(gpu, trace);
       trace.print("tiled", whole.extents(), chunk_bytes);
       const int shared_bytes = larger(tiling.shared_bytes, join_bytes);
       const index_t sets = tiling.grid.tiles / tiling.tiles_per_set;

@@ -24,7 +24,7 @@ SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& progra
   if (!are_columns || shared_bytes > device.shared_bytes) return false;
 
   const int bytes = work.groups.operands[work.lead].element_bytes;
-  const auto plan = plan_columns({groups, rows, bytes, sizeof(total_type), kernel_type::depth}, device);
+  const auto plan = plan_columns(groups, rows, bytes, sizeof(total_type), kernel_type::depth, device);
   if (plan.splits > 1) trace.note("there are few columns, so they are read twice");
   if (tracing()) trace.print("columns", work.whole<operands>().extents(), bytes);
 

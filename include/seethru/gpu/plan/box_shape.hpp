@@ -18,6 +18,9 @@ SEETHRU_PLANNING inline bool wants_boxes(const layout& work, bool rows_suit, con
   return may && !work.any_operand(has_gaps) && (!rows_suit || crossing_axis(work) != work.rank - 1);
 }
 
+/// The least that memory reads or writes.
+inline constexpr int sector_bytes = 32;
+
 using tile_extents = per_axis<axis_capacity>;
 inline constexpr tile_extents one_element{{1, 1, 1, 1, 1, 1, 1, 1, 1}};
 static_assert(one_element[axis_capacity - 1] == 1);
@@ -52,7 +55,7 @@ struct box_image {
          ++burst_rank) {
       const int axis = axes[burst_rank];
       const index_t gap = place.bytes_along(axis) - burst_bytes;
-      if (place.written ? gap != 0 : gap > 32) break;
+      if (place.written ? gap != 0 : gap > sector_bytes) break;
       burst_bytes += (tile[axis] - 1) * place.bytes_along(axis);
       pitch[axis] = place.stride[axis] * place.element_bytes;
       whole_so_far = tile[axis] == whole[axis];
@@ -119,9 +122,9 @@ struct tile_grower {
  private:
   /// Writing part of a sector makes memory read the rest first, unless the next tile comes soon enough.
   index_t burst_cost(const placement& place, const box_image& box) const {
-    bool is_partial = box.burst_bytes % 32 != 0;
+    bool is_partial = box.burst_bytes % sector_bytes != 0;
     for (int k = 0; k < work.rank; ++k)
-      is_partial |= place.bytes_along(k) >= box.burst_bytes && place.bytes_along(k) % 32 != 0;
+      is_partial |= place.bytes_along(k) >= box.burst_bytes && place.bytes_along(k) % sector_bytes != 0;
     return place.written && is_partial ? tuning.split_sector_cost : tuning.burst_cost;
   }
 
@@ -150,7 +153,7 @@ struct tile_grower {
   SEETHRU_PLANNING void fill_up(tile_extents& tile) const {
     for (int k = work.rank - 1; k >= 0; --k) {
       const auto minds = [&](const placement& at) {
-        return 0 < at.bytes_along(k) && at.bytes_along(k) < 128;
+        return 0 < at.bytes_along(k) && at.bytes_along(k) < tuning.unaligned_step;
       };
       if (work.any_operand(minds)) continue;
       for (index_t step = tile[k] / 2; step > 0; step /= 2) {

@@ -182,8 +182,7 @@ SEETHRU_PLANNING void aim(box_tiling<Arrays, Count>& tiling, const layout& work)
   }
 }
 
-/// Planning box tiles takes longer than a launch, and calls tend to repeat, so each thread keeps each
-/// kernel's last plan.
+/// Planning takes longer than a launch, and calls tend to repeat, so each thread keeps a kernel's last plan.
 template <class Tiling, int Count>
 struct last_tiling {
   layout_with<Count> work;

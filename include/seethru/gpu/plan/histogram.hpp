@@ -10,7 +10,7 @@ SEETHRU_PLANNING inline histogram_plan plan_histogram(index_t size, index_t slot
   const plan_tuning& tuning = *device.tuning;
   const index_t room = smaller(tuning.histogram_room, device.shared_bytes) / 4;
   histogram_plan plan{1, slots <= room ? static_cast<int>(slots) : 0};
-  while (plan.slots > 0 && plan.copies < 32 &&
+  while (plan.slots > 0 && plan.copies < tuning.histogram_copies &&
          2 * slots * plan.copies <= smaller(room, tuning.histogram_counters))
     plan.copies *= 2;
   const index_t worthwhile =

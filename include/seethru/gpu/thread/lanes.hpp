@@ -21,7 +21,7 @@ concept thread_block = requires(const T& block, unsigned* counter, std::uint64_t
   // 16 bytes from global to shared memory. A thread's copies are done when it has called the second.
   block.start_copy(slot, slot);
   block.finish_copies();
-  // These two order other memory accesses across the device, and the next three are only atomic.
+  // The first two order other accesses across the device. The others are a relaxed atomic or, and adds.
   block.take_ticket(counter);
   block.acquire();
   block.set_shared(counter, word);

@@ -1,6 +1,7 @@
-// Carries out a compaction for one warp tile.
+// Carries out a compaction for one warp tile. Lanes write neighbouring places, whichever elements those take.
 #pragma once
 
+#include <seethru/gpu/warp/exchange.hpp>
 #include <seethru/gpu/warp/head_flags.hpp>
 #include <seethru/gpu/warp/held.hpp>
 #include <seethru/gpu/warp/scan.hpp>
@@ -8,141 +9,85 @@
 
 namespace seethru::detail {
 
-/// With `ListBytes`, elements come from the `head_list` if it has them all.
+/// With `ListBytes`, elements come from the `head_list` if it has them all. Otherwise the warp lists their
+/// positions, up to 32 for each lane at a time, and then reads them.
 template <int ListBytes, bool AtHeads, class In, class Out>
 struct warp_compaction : compaction<AtHeads, In, Out> {
   using value = source_value_t<In>;
+  using position_list = warp_exchange<std::uint16_t>;
   static constexpr int list_bytes = ListBytes;
+  static constexpr int bytes = ListBytes == 0 && summary_of<In>::has_memory ? sizeof(value) : 0;
+  static constexpr int exchange_bytes =
+      ListBytes < sizeof(value) ? detail::exchange_bytes<std::uint16_t, 32> : 0;
 
   /// `range` has `heads` of them, and `heads_before` came earlier. The whole warp must come here.
-  SEETHRU_DEVICE void operator()(const thread_block auto& block, head_flags flags, void* held,
+  SEETHRU_DEVICE void operator()(const thread_block auto& block, const tile_memory& memory,
                                  const tile_range& range, int heads, index_t heads_before) const {
     const index_t next = this->first_place(range, heads_before);
-    const int length = range.end - range.begin;
     const int count = this->moved(range, heads);
     if (count == 0) return;
     if constexpr (ListBytes > 0) {
-      const head_list<value, ListBytes> list(held, range);
-      if (count <= list.capacity) return copy_list(block, list, count, next);
+      const head_list<value, ListBytes> list(memory.held, range);
+      if (count <= list.capacity)
+        return write(block, next, count, [&](int k) -> const value& { return list[k]; });
     }
-    if constexpr (ListBytes < sizeof(value)) {
-      if (kernel_tuning::dense_selection * count > length)
-        detail::prefetch_range<cache::l2>(this->in, range.base + range.begin, length, detail::lane_of(block),
-                                          block.warp_size());
-      move(block, flags, range, next);
-    }
+    if constexpr (exchange_bytes > 0) move(block, memory, range, count, next);
   }
 
  private:
-  /// How many of `count` places from `start` the output has.
-  SEETHRU_DEVICE int room_from(index_t start, int count) const {
-    return static_cast<int>(clamped(this->capacity - start, 0, count));
-  }
-
-  SEETHRU_DEVICE void copy_list(const thread_block auto& block, const head_list<value, ListBytes>& list,
-                                int count, index_t start) const {
-    const auto to = detail::stepped(this->out, start);
-    const int room = room_from(start, count);
-    SEETHRU_UNROLL_BY_FOUR
-    for (int k = detail::lane_of(block); k < room; k += block.warp_size())
-      detail::assign(to.at(index_t{k}), list[k]);
-  }
-
-  /// A bit for each of 32 positions that moves.
-  SEETHRU_DEVICE static unsigned moved_from(int first, head_flags flags, const tile_range& range) {
-    return flags.word_at(first, range) ^ (AtHeads ? 0 : low_bits(range.end - first));
-  }
-
-  /// Each lane takes a few words of flags, and moves their elements itself unless there are many.
-  SEETHRU_DEVICE void move(const thread_block auto& block, head_flags flags, const tile_range& range,
-                           index_t next) const {
-    constexpr int each = sizeof(value) > widest_access ? 1 : kernel_tuning::loads_ahead / 2;
-    const int span = 32 * block.warp_size();
+  SEETHRU_DEVICE void move(const thread_block auto& block, const tile_memory& memory, const tile_range& range,
+                           int count, index_t next) const {
+    const position_list positions(memory.exchange);
+    const auto moved_from = [&](int first) {
+      return memory.flags.word_at(first, range) ^ (AtHeads ? 0 : low_bits(range.end - first));
+    };
+    // A lane takes enough words of flags to half fill the list. With an odd count, lanes meet in no bank.
+    int words = smaller((range.end - range.begin) / (2 * count), 31) | 1;
     SEETHRU_NO_UNROLL
-    for (int begin = range.begin; begin < range.end && next < this->capacity; begin += each * span) {
-      const int first = begin + (32 * each * detail::lane_of(block));
-      unsigned words[each];
-      int count = 0;
-      SEETHRU_UNROLL
-      for (int w = 0; w < each; ++w)
-        count += bit_count(words[w] = moved_from(first + (32 * w), flags, range));
-      index_t start = next;
-      const index_t place = detail::warp_exclusive_sum(block, count, next);
-
-      if constexpr (plain_bytes<value>) {
-        if (const index_t end = smaller(range.end, begin + (each * span));
-            kernel_tuning::dense_selection * (next - start) > end - begin) {
-          SEETHRU_NO_UNROLL
-          for (int from = begin; from < end; from += span) move_many(block, flags, range, from, start);
-          continue;
-        }
+    for (int begin = range.begin; begin < range.end && next < this->capacity;) {
+      const auto from = detail::stepped(this->in, range.base + begin);
+      const int first = 32 * words * detail::lane_of(block);
+      int mine = 0;
+      for (int k = first; k < first + (32 * words); k += 32) mine += bit_count(moved_from(begin + k));
+      if (mine > words * kernel_tuning::dense_word)
+        detail::prefetch_range<cache::l2>(from, first, 32 * words, 0, 1);
+      index_t listed = 0;
+      auto place = static_cast<int>(detail::warp_exclusive_sum(block, mine, listed));
+      if (listed > 32 * block.warp_size()) {
+        words = 1;
+        continue;
       }
-      move_few(range.base + first, words, place);
+
+      for (int k = first; k < first + (32 * words); k += 32) {
+        for (unsigned bits = moved_from(begin + k); bits != 0; bits &= bits - 1)
+          positions.set(place++, static_cast<std::uint16_t>(k + lowest_bit(bits)));
+      }
+      block.warp_barrier();
+      write(block, next, static_cast<int>(listed),
+            [&](int k) -> read_t<In> { return detail::read(from, index_t{positions[k]}); });
+      block.warp_barrier();
+      next += listed;
+      begin += 32 * words * block.warp_size();
     }
   }
 
-  /// Goes through the words side by side, so that their loads overlap.
-  template <int Count>
-  SEETHRU_DEVICE void move_few(index_t base, unsigned (&words)[Count], index_t start) const {
-    const auto from = detail::stepped(this->in, base);
-    const auto to = detail::stepped(this->out, start);
-    const int room = room_from(start, 32 * Count);
-    int places[Count];
-    unsigned left = 0;
-    SEETHRU_UNROLL
-    for (int w = 0; w < Count; ++w) {
-      places[w] = w == 0 ? 0 : places[w - 1] + bit_count(words[w - 1]);
-      left |= words[w];
-    }
+  /// Writes `element(k)` for each `k` below `count`, from place `start` on, as far as the output has room.
+  SEETHRU_DEVICE void write(const thread_block auto& block, index_t start, int count,
+                            const auto& element) const {
+    constexpr int ahead = loads_ahead_of<value>;
+    const auto room = static_cast<int>(clamped(this->capacity - start, 0, count));
     SEETHRU_NO_UNROLL
-    while (left != 0) {
-      register_maybe<value> loaded[Count];
-      left = 0;
-      SEETHRU_UNROLL
-      for (int w = 0; w < Count; ++w) {
-        if (words[w] != 0 && places[w] < room)
-          loaded[w].emplace(detail::read(from, index_t{(32 * w) + lowest_bit(words[w])}));
-      }
-      SEETHRU_UNROLL
-      for (int w = 0; w < Count; ++w) {
-        if (words[w] != 0 && places[w] < room) detail::assign(to.at(index_t{places[w]++}), *loaded[w]);
-        words[w] &= words[w] - 1;
-        left |= words[w];
-      }
-    }
-  }
-
-  /// Moves the elements of a word for each lane. Lanes take neighbours, which suits loads and stores.
-  SEETHRU_DEVICE void move_many(const thread_block auto& block, head_flags flags, const tile_range& range,
-                                int first, index_t& next) const {
-    constexpr int ahead = sizeof(value) <= widest_access ? kernel_tuning::loads_ahead : 1;
-    const auto lane = static_cast<unsigned>(detail::lane_of(block));
-    const index_t base = range.base + first;
-    const int length = smaller(range.end - first, 32 * block.warp_size());
-    const unsigned bits = moved_from(first + (32 * detail::lane_of(block)), flags, range);
-    const index_t start = next;
-    const auto offset = static_cast<int>(detail::warp_exclusive_sum(block, bit_count(bits), next) - start);
-    const int room = room_from(start, length);
-    const auto to = detail::stepped(this->out, start);
-
-    SEETHRU_NO_UNROLL
-    for (int begin = 0; begin < length; begin += ahead * block.warp_size()) {
-      const auto from = detail::stepped(this->in, base + begin + lane);
+    for (int first = detail::lane_of(block); first < room; first += ahead * block.warp_size()) {
+      const auto to = detail::stepped(this->out, start + first);
       register_maybe<value> loaded[ahead];
-      int places[ahead];
       SEETHRU_UNROLL
       for (int u = 0; u < ahead; ++u) {
-        const unsigned round = (begin / block.warp_size()) + u;
-        const int owner = static_cast<int>(((round * block.warp_size()) + lane) / 32);
-        const unsigned bit = 1U << (((round * block.warp_size()) + lane) % 32);
-        const unsigned word = detail::from_lane(block, bits, owner);
-        const int place = detail::from_lane(block, offset, owner) + bit_count(word & (bit - 1));
-        places[u] = (word & bit) != 0 ? place : room;
-        if (places[u] < room) loaded[u].emplace(detail::read(from, index_t{u} * block.warp_size()));
+        if (const int k = first + (u * block.warp_size()); k < room) loaded[u].emplace(element(k));
       }
       SEETHRU_UNROLL
       for (int u = 0; u < ahead; ++u) {
-        if (places[u] < room) detail::assign(to.at(index_t{places[u]}), *loaded[u]);
+        if (const int k = u * block.warp_size(); first + k < room)
+          detail::assign(to.at(index_t{k}), *loaded[u]);
       }
     }
   }

@@ -9,16 +9,14 @@ namespace seethru::detail {
 /// Of shared memory for each thread. It is 0 where a vector's results are too large to exchange.
 template <class T, int VectorSize>
 inline constexpr int exchange_bytes = VectorSize * sizeof(T) <= kernel_tuning::exchange_bytes
-                                          ? static_cast<int>(4 * ceil_div(VectorSize * sizeof(T), 4))
+                                          ? static_cast<int>(16 * ceil_div(VectorSize * sizeof(T), 16))
                                           : 0;
 
-/// A warp barrier must come between setting and reading.
-template <class T, int VectorSize>
+/// `shared` is the warp's own. A warp barrier must come between setting and reading.
+template <class T>
 class warp_exchange {
  public:
-  /// `shared` is the whole block's.
-  SEETHRU_DEVICE warp_exchange(const thread_block auto& block, void* shared)
-      : elements_(static_cast<raw<T>*>(shared) + ((block.thread() - detail::lane_of(block)) * VectorSize)) {}
+  SEETHRU_DEVICE explicit warp_exchange(void* shared) : elements_(static_cast<raw<T>*>(shared)) {}
 
   SEETHRU_DEVICE const T& operator[](int k) const { return *reinterpret_cast<const T*>(place(k)); }
   SEETHRU_DEVICE void set(int k, const T& value) const { ::new (static_cast<void*>(place(k))) T(value); }

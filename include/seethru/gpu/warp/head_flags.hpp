@@ -47,4 +47,11 @@ struct head_flags {
   }
 };
 
+/// A tile's shared memory, as one warp sees it.
+struct tile_memory {
+  head_flags flags;
+  void* held;      ///< The elements, or a `head_list` for each warp tile.
+  void* exchange;  ///< This warp's own, for a `warp_exchange`.
+};
+
 }  // namespace seethru::detail

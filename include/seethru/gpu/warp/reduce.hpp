@@ -6,8 +6,7 @@
 
 namespace seethru::detail {
 
-/// Leaves the total of each `lanes` neighbours, a power of two, in the first. `extend(value, later)` adds to
-/// its first argument.
+/// Leaves the total of each `lanes` neighbours, a power of two, in the first, by `extend(value, later)`.
 template <class T, class Extend>
 SEETHRU_DEVICE void warp_reduce(const thread_block auto& block, T& value, int lanes, const Extend& extend) {
   const int lane = detail::lane_of(block);

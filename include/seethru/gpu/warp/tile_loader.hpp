@@ -196,15 +196,15 @@ SEETHRU_DEVICE auto reading(const Program& program, const Vector& vector) {
   return [&](int k) -> read_t<Program> { return detail::read(program, vector.at(k)); };
 }
 
-/// The total of a range's elements from position `from` on, in lane 0. `also(vector)` sees all of the range.
-template <combining Operation, class Loader, class Also>
+/// The total of a range, in lane 0. If `also(vector)` is to see it all, the total is from position `from` on.
+template <combining Operation, class Loader, class Also = std::nullptr_t>
 SEETHRU_DEVICE total_of<Operation> warp_tile_reduce(const thread_block auto& block, const Operation& op,
-                                                    const Loader& loader, const tile_range& range, int from,
-                                                    const Also& also) {
+                                                    const Loader& loader, const tile_range& range,
+                                                    int from = 0, [[maybe_unused]] const Also& also = {}) {
   total_of<Operation> total;
   loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
-    also(vector);
-    const int skipped = from > range.begin ? from - vector.first : 0;
+    if constexpr (!std::is_null_pointer_v<Also>) also(vector);
+    const int skipped = !std::is_null_pointer_v<Also> && from > range.begin ? from - vector.first : 0;
     total_of<Operation> mine;
     SEETHRU_UNROLL
     for (int k = 0; k < Vector::size; ++k) {
@@ -216,12 +216,6 @@ SEETHRU_DEVICE total_of<Operation> warp_tile_reduce(const thread_block auto& blo
   });
   if constexpr (Operation::commutes) detail::warp_reduce(block, op, total, block.warp_size());
   return total;
-}
-
-template <combining Operation, class Loader>
-SEETHRU_DEVICE total_of<Operation> warp_tile_reduce(const thread_block auto& block, const Operation& op,
-                                                    const Loader& loader, const tile_range& range) {
-  return detail::warp_tile_reduce(block, op, loader, range, range.begin, [](const auto& /*vector*/) {});
 }
 
 }  // namespace seethru::detail
