@@ -10,8 +10,10 @@ from pathlib import Path
 
 # Looked up in the element's namespace on purpose.
 PROTOCOLS = {"get", "swap", "iter_move", "iter_swap", "begin", "end", "size", "make_normal_iterator"}
-KEYWORDS = """alignas alignof asm assert auto bool catch char constexpr decltype defined delete double explicit float for if int
-new noexcept operator requires return sizeof static_assert switch unsigned void volatile while const"""
+KEYWORDS = """
+alignas alignof asm assert auto bool catch char constexpr decltype defined delete double explicit float for
+if int new noexcept operator requires return sizeof static_assert switch unsigned void volatile while const
+"""
 
 
 def main(include, output):
