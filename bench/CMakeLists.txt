@@ -1,6 +1,9 @@
 # Each file registers its own jobs or spellings, so adding one here is all that it takes.
 seethru_add_program(
   bench
+  cliffs/copies.cpp
+  cliffs/in_order.cpp
+  cliffs/jobs.cpp
   flat/copies.cpp
   flat/reductions.cpp
   flat/sums.cpp
@@ -8,6 +11,10 @@ seethru_add_program(
   harness/measure.cpp
   harness/report.cpp
   harness/verdict.cpp
+  mix/copies.cpp
+  mix/in_order.cpp
+  mix/mix.cpp
+  mix/reductions.cpp
   nd/copies.cpp
   nd/jobs.cpp
   nd/reductions.cpp
@@ -26,7 +33,7 @@ if(SEETHRU_BACKEND STREQUAL "cpu")
   if(SEETHRU_BENCH_ARCHITECTURE)
     target_compile_options(bench PRIVATE -march=${SEETHRU_BENCH_ARCHITECTURE})
   endif()
-  target_sources(bench PRIVATE cpu/loops.cpp)
+  target_sources(bench PRIVATE cpu/cliff_loops.cpp cpu/loops.cpp)
   # Only the packaged one, since Thrust 3.0 cannot compile the jobs. `make bench` may install it after this tree
   # was first configured, so the search is not cached.
   find_path(SEETHRU_THRUST_INCLUDE_DIR thrust/version.h HINTS "${SEETHRU_TOOLS}/cccl/include" PATH_SUFFIXES cccl

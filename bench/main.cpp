@@ -14,6 +14,7 @@
 
 #include "harness/device.hpp"
 #include "harness/report.hpp"
+#include "mix/mix.hpp"
 #include "nd/sweep.hpp"
 
 namespace bench {
@@ -26,7 +27,8 @@ constexpr const char* usage = R"(usage: bench [options]
   --runs COUNT     timed runs behind each median (default: 41 on a GPU, else 3)
   --json PATH      also write every figure to PATH
   --sweep SEED     instead of the jobs, time random copies and axis sums of at least n / 2 bytes
-  --cases COUNT    of each in the sweep (default: 200)
+  --mix SEED       instead of the jobs, time random cases of calls of every kind; takes --filter too
+  --cases COUNT    in the mix (default: 300), or of each kind in the sweep (default: 200)
   --round          sweep arrays whose extents are powers of two, less what a box crops
   --list           print the jobs' names, and run nothing
   --help           print this
@@ -39,7 +41,8 @@ struct options {
   std::optional<int> runs;
   std::optional<std::string> json_path;
   std::optional<int> sweep_seed;
-  int cases = 200;
+  std::optional<int> mix_seed;
+  std::optional<int> cases;
   bool round = false;
   bool list = false;
   bool help = false;
@@ -63,6 +66,7 @@ options parse_options(int argc, char** argv) {
                                             {"runs", required_argument, nullptr, 'r'},
                                             {"json", required_argument, nullptr, 'j'},
                                             {"sweep", required_argument, nullptr, 'w'},
+                                            {"mix", required_argument, nullptr, 'm'},
                                             {"cases", required_argument, nullptr, 'c'},
                                             {"round", no_argument, nullptr, 'o'},
                                             {"list", no_argument, nullptr, 'l'},
@@ -77,6 +81,7 @@ options parse_options(int argc, char** argv) {
     if (flag == 'r') chosen.runs = parse_integer("--runs", optarg, 1, 100'000);
     if (flag == 'j') chosen.json_path = optarg;
     if (flag == 'w') chosen.sweep_seed = parse_integer("--sweep", optarg, 0, 1'000'000'000);
+    if (flag == 'm') chosen.mix_seed = parse_integer("--mix", optarg, 0, 1'000'000'000);
     if (flag == 'c') chosen.cases = parse_integer("--cases", optarg, 1, 100'000);
     if (flag == 'o') chosen.round = true;
     if (flag == 'l') chosen.list = true;
@@ -163,10 +168,14 @@ int main(int argc, char** argv) try {
   } else if (chosen.list) {
     for (const bench::family& table : bench::select_jobs(chosen.filter))
       for (const bench::job& listed : table.jobs) std::cout << listed.name << '\n';
-  } else if (chosen.sweep_seed) {
+  } else if (chosen.sweep_seed || chosen.mix_seed) {
     const bench::conditions run = bench::survey_device(chosen.n, 1);
     std::cout << run.backend << " on " << run.device << '\n';
-    bench::nd::run_sweep(*chosen.sweep_seed, chosen.cases, run.n, chosen.round);
+    if (chosen.sweep_seed)
+      bench::nd::run_sweep(*chosen.sweep_seed, chosen.cases.value_or(200), run.n, chosen.round);
+    if (chosen.mix_seed)
+      bench::mix::run_mix(*chosen.mix_seed, chosen.cases.value_or(300), run.n,
+                          bench::parse_filter(chosen.filter));
   } else if (!bench::run_jobs(chosen)) {
     return 1;
   }

@@ -51,6 +51,13 @@ void add(Result (*views)(executor, const Operands&),
   add_misaligned(views);
 }
 
+// Both columns from one spelling.
+template <class Operands>
+void add_with_misaligned(void (*views)(executor, const Operands&)) {
+  add(views);
+  add_misaligned(views);
+}
+
 // Turns a function of two arguments into a function of a zip iterator's element.
 template <class F>
 struct on_pair {

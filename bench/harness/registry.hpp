@@ -36,8 +36,9 @@ struct spelling {
 // What a job should reach: on an H100, in percent of copy bandwidth, and on a CPU.
 struct goal {
   std::optional<double> target = std::nullopt;
-  bool target_is_cccl = false;        // The target is CCCL's figure through its iterators.
-  bool iterators_match_cccl = false;  // Our iterators are held to that figure, not to our views'.
+  std::optional<double> floor = std::nullopt;  // If it is not 10 points under the target.
+  bool target_is_cccl = false;                 // The target is CCCL's figure through its iterators.
+  bool iterators_match_cccl = false;           // Our iterators are held to that figure, not to our views'.
   std::optional<double> times_thrust = std::nullopt;
   index_t small_n = 0;  // If not 0, a CPU also times a call at this problem size, which has 1,024 elements.
 };

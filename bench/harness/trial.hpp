@@ -51,6 +51,13 @@ struct check_element {
   }
 };
 
+template <class T, class Step>
+struct following {
+  const T* array;
+  Step step;
+  BENCH_FN T operator()(index_t i) const { return static_cast<T>(step(array, i)); }
+};
+
 template <class T, class Values>
 void generate(T* array, index_t n, Values values) {
   device::for_each_index(n, store_element<T, Values>{array, values});
@@ -114,14 +121,21 @@ class trial {
   // An array that starts as poison, and must end as `expected`.
   template <class T, class Values>
   T* output(index_t n, Values expected) {
-    return written_array<T>(n, poison<T>{}, expected);
+    return watched(allocate_array<T>(n), n, poison<T>{}, expected);
+  }
+
+  // An output in which element i must be `step(the output, i)`, as in a scan.
+  template <class T, class Step>
+  T* recurrence(index_t n, Step step) {
+    T* const array = allocate_array<T>(n);
+    return watched(array, n, poison<T>{}, following<T, Step>{array, step});
   }
 
   // An array that is read and written. One run must turn `before` into `after`.
   template <class T, class Before, class After>
   T* in_place(index_t n, Before before, After after) {
     bytes_moved_ += n * index_t{sizeof(T)};
-    return written_array<T>(n, before, after);
+    return watched(allocate_array<T>(n), n, before, after);
   }
 
   // One number on the device, within a relative tolerance of `expected`.
@@ -192,8 +206,7 @@ class trial {
   }
 
   template <class T, class Before, class After>
-  T* written_array(index_t n, Before before, After after) {
-    T* const array = allocate_array<T>(n);
+  T* watched(T* array, index_t n, Before before, After after) {
     resets_.emplace_back([=] {
       generate(array - margin, margin, poison<T>{});
       generate(array, n, before);

@@ -24,7 +24,7 @@ void judge_bandwidth(verdict& row, const goal& aim) {
   const auto view = figure(row, column::view);
   const auto cccl = figure(row, column::cccl_iterators);
   row.target = aim.target_is_cccl ? cccl : aim.target;
-  if (row.target) row.floor = *row.target - floor_below_target;
+  if (row.target) row.floor = aim.floor.value_or(*row.target - floor_below_target);
   for (const auto& [place, share] : row.figures)
     if (is_peer(place)) row.floor = std::max(row.floor.value_or(0), share - floor_below_peers);
 

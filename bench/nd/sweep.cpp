@@ -5,9 +5,11 @@
 #include <iomanip>
 #include <iostream>
 #include <numeric>
-#include <random>
+
 #include <sstream>
 #include <vector>
+
+#include "harness/random_cases.hpp"
 
 namespace bench::nd {
 namespace {
@@ -17,17 +19,6 @@ constexpr int rank = sweep_case::rank;
 index_t product(const sweep_case::per_axis& extents) {
   return std::accumulate(extents.begin(), extents.end(), index_t{1}, std::multiplies<>{});
 }
-
-// The same seed gives the same cases with any standard library.
-class dice {
- public:
-  explicit dice(std::uint64_t seed) : engine_(seed) {}
-  index_t below(index_t limit) { return static_cast<index_t>(engine_() % static_cast<std::uint64_t>(limit)); }
-  double fraction() { return static_cast<double>(1 + below(1 << 20)) / (1 << 20); }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 sweep_case draw(dice& roll, index_t least_bytes, bool is_sum, bool is_round) {
   sweep_case drawn;
@@ -119,41 +110,6 @@ std::string describe(const sweep_case& drawn) {
   return text.str();
 }
 
-struct read_all {
-  int* zeros;
-  BENCH_FN void operator()(index_t i) const {
-    if (zeros[8 * i] != 0) zeros[8 * i] = 0;
-  }
-};
-
-struct zero {
-  BENCH_FN int operator()(index_t /*position*/) const { return 0; }
-};
-
-// Reads more than any cache holds before each timed run.
-class cold_timer {
- public:
-  cold_timer() { generate(zeros_, words, zero{}); }
-
-  // The speed of `launch` over that of `baseline`. They take turns, so that any drift falls on both.
-  [[nodiscard]] double speed_ratio(const launcher& launch, const launcher& baseline) const {
-    std::array<double, 5> ratios{};
-    for (double& ratio : ratios) ratio = cold_seconds(baseline) / cold_seconds(launch);
-    std::sort(ratios.begin(), ratios.end());
-    return ratios[ratios.size() / 2];
-  }
-
- private:
-  [[nodiscard]] double cold_seconds(const launcher& launch) const {
-    device::for_each_index(words / 8, read_all{zeros_});
-    return device::seconds(launch);
-  }
-
-  static constexpr index_t words = index_t{1} << 26;
-  trial memory_;
-  int* zeros_ = memory_.allocate<int>(words);
-};
-
 // In percent of the speed of a memcpy that moves as many bytes.
 template <class T>
 double measure_case(const sweep_case& drawn, const cold_timer& timer) {
@@ -172,10 +128,7 @@ double measure_case(const sweep_case& drawn, const cold_timer& timer) {
 
   sector_counter sectors{&drawn};
   sectors.visit(0, 0);
-  const index_t half_bytes = (32 * sectors.count + arrays.bytes_moved()) / 512 * 256;
-  char* const memory = arrays.allocate<char>(2 * half_bytes);
-  const launcher copy = [=] { device::copy(memory + half_bytes, memory, half_bytes); };
-  copy();
+  const launcher copy = copy_moving(arrays, 32 * sectors.count + arrays.bytes_moved());
   arrays.verify(launch);
   return 100 * timer.speed_ratio(launch, copy);
 }
@@ -205,10 +158,7 @@ void run_sweep(std::uint64_t seed, int cases, index_t n, bool is_round) {
                 << describe(drawn) << '\n'
                 << std::flush;
     }
-    std::sort(shares.begin(), shares.end());
-    summary << std::fixed << std::setprecision(1) << (is_sum ? "sums" : "copies") << ": median "
-            << shares[shares.size() / 2] << ", fifth percentile " << shares[shares.size() / 20] << ", worst "
-            << shares.front() << '\n';
+    summary << (is_sum ? "sums: " : "copies: ") << summary_of(shares) << '\n';
   }
   std::cout << "\nIn percent of copy bandwidth. The targets are 85, 50 and 25.\n" << summary.str();
 }

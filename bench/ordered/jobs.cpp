@@ -1,57 +1,18 @@
-// The ordered jobs' data, right answers and goals. The data is random, but made so that each right answer is
-// a function of its position alone.
+// The ordered jobs' operands, right answers and goals.
 #include "ordered/jobs.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "harness/random.hpp"
 #include "harness/registry.hpp"
-#include "harness/trial.hpp"
+#include "ordered/data.hpp"
 
 namespace bench::ordered {
 namespace {
 
-// The sum of the `steps` before a position. All are small whole numbers, so every sum of them is exact.
-struct level {
-  BENCH_FN float operator()(index_t i) const { return static_cast<float>(random_integers<int, 6>{1}(i)); }
-};
-
-struct steps {
-  index_t apart = 1;
-  BENCH_FN float operator()(index_t i) const { return level{}(i + apart) - level{}(i); }
-};
-
-// Of rows of `length`, or of columns where that is 0.
-struct running_sum {
-  index_t apart;
-  index_t length;
-  BENCH_FN float operator()(index_t i) const {
-    return level{}(i + apart) - level{}(length > 0 ? i - i % length : i % apart);
-  }
-};
-
-// Exactly one position, at random, in each `period`.
-struct one_in {
-  index_t period;
-  BENCH_FN index_t operator()(index_t k) const {
-    return k * period + static_cast<index_t>(random_bits{2}(k) % static_cast<std::uint64_t>(period));
-  }
-  [[nodiscard]] BENCH_FN bool has(index_t i) const { return (*this)(i / period) == i; }
-};
-
 scan scan_floats(trial& arrays, index_t n) {
   return {{n, arrays.input<float>(n, steps{}), arrays.output<float>(n, running_sum{1, n})}};
-}
-
-auto scanning_axis(int axis) {
-  return [=](trial& arrays, index_t n) -> matrix_scan {
-    const index_t columns = std::min<index_t>(16384, n / 4);
-    const running_sum sums = axis == 0 ? running_sum{columns, 0} : running_sum{1, columns};
-    return {n / columns, columns, axis, arrays.input<float>(n, steps{sums.apart}),
-            arrays.output<float>(n, sums)};
-  };
 }
 
 struct quarter_small {
@@ -114,19 +75,6 @@ auto selecting(index_t period, bool keeps_chosen) {
 struct between_offsets {
   const std::int32_t* offsets;
   BENCH_FN float operator()(index_t k) const { return level{}(offsets[k + 1]) - level{}(offsets[k]); }
-};
-
-template <class T>
-const T* uploaded(trial& arrays, const std::vector<T>& values) {
-  T* const array = arrays.allocate<T>(std::ssize(values));
-  device::write(array, values.data(), values.size() * sizeof(T));
-  return array;
-}
-
-template <class T>
-struct stored {
-  const T* values;
-  BENCH_FN T operator()(index_t i) const { return values[i]; }
 };
 
 // `length(k, n)` is that of segment k.

@@ -43,15 +43,15 @@ void with_views(executor ex, const histogram& job) {
   st::histogram(ex, st::view(job.in, job.n), 0, 256, st::view(job.out, 256));
 }
 
-template <class... Operands>
-void add_with_misaligned() {
-  (add<Operands>(with_views), ...);
-  (add_misaligned<Operands>(with_views), ...);
-}
-
 void add_all() {
-  add_with_misaligned<scan, count_small_bytes, matrix_scan, find_newlines, select_positive, segment_sums,
-                      sums_by_key, histogram>();
+  add_with_misaligned<scan>(with_views);
+  add_with_misaligned<count_small_bytes>(with_views);
+  add_with_misaligned<matrix_scan>(with_views);
+  add_with_misaligned<find_newlines>(with_views);
+  add_with_misaligned<select_positive>(with_views);
+  add_with_misaligned<segment_sums>(with_views);
+  add_with_misaligned<sums_by_key>(with_views);
+  add_with_misaligned<histogram>(with_views);
 }
 
 [[maybe_unused]] const bool registered = at_start_up(add_all);
