@@ -59,6 +59,21 @@ Integer parse_integer(const std::string& flag, const std::string& text, Integer 
   return value;
 }
 
+void take_option(options& chosen, int flag) {
+  if (flag == 'f') chosen.filter = optarg;
+  if (flag == 's') chosen.n = index_t{1} << parse_integer("--log2-size", optarg, 10, 31);
+  if (flag == 'n') chosen.n = parse_integer("--size", optarg, index_t{1} << 10, index_t{1} << 33);
+  if (flag == 'r') chosen.runs = parse_integer("--runs", optarg, 1, 100'000);
+  if (flag == 'j') chosen.json_path = optarg;
+  if (flag == 'w') chosen.sweep_seed = parse_integer("--sweep", optarg, 0, 1'000'000'000);
+  if (flag == 'm') chosen.mix_seed = parse_integer("--mix", optarg, 0, 1'000'000'000);
+  if (flag == 'c') chosen.cases = parse_integer("--cases", optarg, 1, 100'000);
+  if (flag == 'o') chosen.round = true;
+  if (flag == 'l') chosen.list = true;
+  if (flag == 'h') chosen.help = true;
+  if (flag == '?') throw std::invalid_argument("see --help for the options");
+}
+
 options parse_options(int argc, char** argv) {
   const auto flags = std::to_array<option>({{"filter", required_argument, nullptr, 'f'},
                                             {"log2-size", required_argument, nullptr, 's'},
@@ -75,18 +90,7 @@ options parse_options(int argc, char** argv) {
   options chosen;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): there is no other thread yet.
   for (int flag = 0; (flag = getopt_long(argc, argv, "", flags.data(), nullptr)) != -1;) {
-    if (flag == 'f') chosen.filter = optarg;
-    if (flag == 's') chosen.n = index_t{1} << parse_integer("--log2-size", optarg, 10, 31);
-    if (flag == 'n') chosen.n = parse_integer("--size", optarg, index_t{1} << 10, index_t{1} << 33);
-    if (flag == 'r') chosen.runs = parse_integer("--runs", optarg, 1, 100'000);
-    if (flag == 'j') chosen.json_path = optarg;
-    if (flag == 'w') chosen.sweep_seed = parse_integer("--sweep", optarg, 0, 1'000'000'000);
-    if (flag == 'm') chosen.mix_seed = parse_integer("--mix", optarg, 0, 1'000'000'000);
-    if (flag == 'c') chosen.cases = parse_integer("--cases", optarg, 1, 100'000);
-    if (flag == 'o') chosen.round = true;
-    if (flag == 'l') chosen.list = true;
-    if (flag == 'h') chosen.help = true;
-    if (flag == '?') throw std::invalid_argument("see --help for the options");
+    take_option(chosen, flag);
   }
   if (optind < argc)
     throw std::invalid_argument(std::string("unexpected argument '") + argv[optind] + "'; see --help");

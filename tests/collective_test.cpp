@@ -105,20 +105,24 @@ TEST_F(Collective, WarpExclusiveSumCarriesOn) {
   EXPECT_EQ(results_of(sum_lanes_twice{}), tabulate<int>(threads(), expected));
 }
 
+template <heads_in Rounds>
 struct scan_lanes {
   int period;
   SEETHRU_DEVICE int operator()(const auto& block) const {
     const int lane = lane_of(block);
     auto carry = lifted(-1);
-    return term_of(warp_segmented_scan<true, true>(block, composing{}, lifted(lane),
-                                                   lane % period == period - 1, carry));
+    return term_of(warp_segmented_scan<Rounds, true>(block, composing{}, lifted(lane),
+                                                     lane % period == period - 1, carry));
   }
 };
 
 TEST_F(Collective, WarpSegmentedScanStartsAgainAtHeads) {
   for (const int period : {1, 3, 40, 100}) {
     const auto expected = [&](int t) { return composed(t % lanes() / period * period - 1, t % lanes()); };
-    EXPECT_EQ(results_of(scan_lanes{period}), tabulate<int>(threads(), expected)) << "a head in " << period;
+    EXPECT_EQ(results_of(scan_lanes<heads_in::some>{period}), tabulate<int>(threads(), expected))
+        << "a head in " << period;
+    EXPECT_EQ(results_of(scan_lanes<heads_in::most>{period}), tabulate<int>(threads(), expected))
+        << "a head in " << period;
   }
 }
 
@@ -408,8 +412,8 @@ struct look_back_alone {
         prefix.of_warp_tile(block.thread()) = {lifted(tile * warp_tiles + block.thread()), 0};
       prefix.post(block, composing{}, grid, tile);
       const int parts = prefix.await(block, composing{}, grid, tile);
-      if (tile + block.thread() + 1 == grid.tree.tiles)
-        result = term_of(prefix.before(composing{}, parts, warp_tiles - 1).open);
+      const int before = term_of(prefix.before(composing{}, parts, warp_tiles - 1).open);
+      if (tile + block.thread() + 1 == grid.tree.tiles) result = before;
     }
     return result;
   }
@@ -425,6 +429,48 @@ TEST_F(Collective, LookBackJoinsAllEarlierTilesInOrder) {
               tabulate<int>(threads(), expected))
         << tiles << " tiles";
   }
+}
+
+/// One block takes all tiles in turn. Thread `t` has column `t`, and returns what came before its last tile.
+struct look_back_down_columns {
+  column_look_back<composing> grid;
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    if (block.thread() >= grid.columns) return 0;
+    for (unsigned tile = 0; tile + 1 < grid.tiles; ++tile)
+      grid.post(block, composing{}, block.thread(), tile, composing::lift(block.thread() + tile));
+    total_of<composing> before;
+    for (int level = column_levels(grid.tiles) - 1; level >= 0; --level)
+      append(composing{}, before, grid.read(block, composing{}, block.thread(), grid.tiles - 1, level));
+    return term_of(before);
+  }
+};
+
+TEST_F(Collective, ColumnLookBackKeepsColumnsApart) {
+  for (const int tiles : {1, 8, 65, 600}) {
+    auto slots = zeros<std::uint64_t>(column_nodes(tiles) * slots_for<affine> * 3);
+    const auto expected = [&](int t) { return t < 3 ? composed(t, t + tiles - 1) : 0; };
+    EXPECT_EQ(results_of(look_back_down_columns{{slots.data(), 3, static_cast<unsigned>(tiles)}}),
+              tabulate<int>(threads(), expected))
+        << tiles << " tiles";
+  }
+}
+
+/// Each thread stores five words, but for every third, which stores none.
+struct store_fives {
+  int* out;
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    std::uint32_t own[5];
+    for (int k = 0; k < 5; ++k) own[k] = 5 * block.thread() + k;
+    void* const shared = block.shared() + 20 * (block.thread() - lane_of(block));
+    store_coalesced<4, 20>(block, shared, block.thread() % 3 == 0 ? nullptr : out + 5 * block.thread(), own);
+    return 0;
+  }
+};
+
+TEST_F(Collective, CoalescedStoresGoWhereEachLaneSays) {
+  auto out = zeros<int>(5 * threads());
+  results_of(store_fives{out.data()});
+  EXPECT_EQ(out.read(), tabulate<int>(5 * threads(), [](int i) { return i / 5 % 3 == 0 ? 0 : i; }));
 }
 
 /// Larger than any back end's arguments.

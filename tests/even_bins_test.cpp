@@ -39,6 +39,7 @@ TEST(EvenBins, PutAFloatOnAnEdgeInTheUpperBin) {
     const auto bin_of = even_bins<float>(0, bins, bins);
     for (int x = 1; x < bins; ++x) {
       ASSERT_EQ(bin_of(static_cast<float>(x)), x);
+      ASSERT_EQ(bin_of.quickly(static_cast<float>(x)), x);
       ASSERT_EQ(bin_of(std::nextafter(static_cast<float>(x), 0.0F)), x - 1);
     }
   }
@@ -73,6 +74,42 @@ TEST(EvenBins, TakeTheWholeRangeOfFloats) {
 TEST(EvenBins, AreExactForIntegersBetweenWholeFloatingBounds) {
   const auto bin_of = even_bins<int>(0.0F, 49.0F, 49);
   for (int x = 0; x < 49; ++x) EXPECT_EQ(bin_of(x), x);
+}
+
+TEST(EvenBins, AreExactBesideAnEdgeThatNoFloatHolds) {
+  for (int k = 0; k < 20'000; ++k) {
+    const auto high = static_cast<float>(random_between(1, 1 << 24));
+    const index_t bins = random_between(1, index_t{1} << random_between(0, 23));
+    const auto x =
+        static_cast<float>(static_cast<double>(high) * static_cast<double>(random_between(0, bins - 1)) /
+                           static_cast<double>(bins));
+    const auto expected = static_cast<index_t>(static_cast<long double>(x) * bins / high);
+    ASSERT_EQ(even_bins<float>(0.0F, high, bins)(x), x < high ? expected : -1)
+        << x << " of " << high << " in " << bins;
+  }
+}
+
+TEST(EvenBins, AreTheSameWhenFoundQuickly) {
+  const auto check = [](const auto& bin_of, auto x) {
+    ASSERT_TRUE(bin_of.is_quick);
+    ASSERT_EQ(bin_of.quickly(x), bin_of(x)) << x;
+  };
+  for (int k = 0; k < 20'000 && !HasFailure(); ++k) {
+    const index_t low = random_between(INT32_MIN, INT32_MAX) >> random_between(0, 31);
+    const index_t high = low + 1 + (random_between(0, UINT32_MAX) >> random_between(0, 31));
+    const index_t bins = random_between(1, index_t{1} << random_between(0, 20));
+    const index_t edge = low + (random_between(0, bins) * (high - low) / bins);
+    for (const index_t x : {edge - 1, edge, edge + 1}) check(even_bins<index_t>(low, high, bins), x);
+
+    const auto scaled = [](index_t x) { return static_cast<double>(x) * 0.37; };
+    const auto of_floats = even_bins<float>(static_cast<float>(scaled(low >> 8)),
+                                            static_cast<float>(scaled((high >> 8) + 9)), bins);
+    const auto x = static_cast<float>(scaled(low >> 8) + (scaled((high >> 8) + 9 - (low >> 8)) *
+                                                          static_cast<double>(random_between(0, bins)) /
+                                                          static_cast<double>(bins)));
+    for (const float near : {std::nextafter(x, -INFINITY), x, std::nextafter(x, INFINITY), NAN})
+      check(of_floats, near);
+  }
 }
 
 }  // namespace

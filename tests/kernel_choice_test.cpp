@@ -156,6 +156,17 @@ TEST_F(KernelChoice, CopiesUseBoxTilesForCrossedAxesAndShortRows) {
   EXPECT_EQ(chosen(), "each element 4");
 }
 
+TEST_F(KernelChoice, OnlyShiftedBoxesOfOneArrayGoInBands) {
+  const auto add = [&](auto... boxes) {
+    st::copy(gpu, st::map([](auto... x) { return (x + ...); }, boxes...), matrix<float>(side, side, side));
+    return chosen();
+  };
+  const auto padded = matrix<float>(side + 2, side + 4, side + 4);
+  const auto at = [&](int y, int x) { return padded.box({y, x}, {side, side}); };
+  EXPECT_EQ(add(at(0, 0), at(1, 1), at(2, 0)), "each_band 4");
+  EXPECT_EQ(add(at(0, 0), square<float>(), square<float>()), "each aligned 16");
+}
+
 TEST_F(KernelChoice, ReductionsUseBoxTilesForColumnsAndShortRows) {
   const auto sum = [&](auto in, int axis) {
     st::reduce_into(gpu, st::along(in, axis), array<float>().slice(0, 0, in.shape()[1 - axis]));
@@ -173,11 +184,16 @@ TEST_F(KernelChoice, AFoldThatKeepsOrderIsWideToo) {
   st::reduce_into(gpu, st::map(make_affine{}, array<std::uint32_t>()), array<affine>().slice(0, 0, 1),
                   st::fold(compose{}));
   EXPECT_EQ(chosen(), "reduce aligned 16");
+  st::reduce_into(gpu, st::along(matrix<affine>(n / 8, 3, 3), 1), array<affine>().slice(0, 0, n / 8),
+                  st::fold(compose{}));
+  EXPECT_EQ(chosen(), "reduce_boxes 16");
 }
 
 TEST_F(KernelChoice, PassesInOrderAreOneWideLaunch) {
   const auto count = array<index_t>().slice(0, 0, 1);
   st::inclusive_scan(gpu, array<float>(1), array<float>(2));
+  EXPECT_EQ(chosen(), "ordered 16");
+  st::inclusive_scan(gpu, array<float>(1).flip(0), array<float>(2).flip(0));
   EXPECT_EQ(chosen(), "ordered 16");
   st::inclusive_scan(gpu, st::along(square<float>(), 1), square<float>());
   EXPECT_EQ(chosen(), "ordered 16");
@@ -192,8 +208,24 @@ TEST_F(KernelChoice, SegmentsColumnsAndHistogramsHaveKernelsOfTheirOwn) {
   EXPECT_EQ(chosen(), "index ordered 16");
   st::inclusive_scan(gpu, st::along(matrix<float>(64, n / 64, n / 64), 0), array<float>());
   EXPECT_EQ(chosen(), "column 4");
+  st::inclusive_scan(gpu, st::along(matrix<float>(n / 64, 64, 64), 0), array<float>());
+  EXPECT_EQ(chosen(), "strip 4");
   st::histogram(gpu, array<std::uint8_t>(), 0, 256, array<int>().slice(0, 0, 256));
   EXPECT_EQ(chosen(), "histogram index 16");
+}
+
+TEST_F(KernelChoice, TheTraceSaysWhatGoesAnElementAtATime) {
+  const auto says_so = [] {
+    const std::string trace = testing::internal::GetCapturedStderr();
+    listen();
+    return trace.find("an element at a time") != std::string::npos;
+  };
+  st::copy(gpu, array<float>(1), array<float>());
+  EXPECT_FALSE(says_so());
+  st::copy(gpu, st::gather(array<float>(), array<int>()), array<float>());
+  EXPECT_TRUE(says_so());
+  st::copy(gpu, array<float>().slice(0, 0, n, 4), array<float>().slice(0, 0, n / 4));
+  EXPECT_TRUE(says_so());
 }
 
 TEST_F(KernelChoice, TilesFitInTheArgumentsOfIntelsDevices) {

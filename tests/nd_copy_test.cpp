@@ -133,5 +133,54 @@ TEST_F(BoxCopy, AShapeMistakeLeavesTheOutputUntouched) {
   EXPECT_EQ(out.read(), ints(6));
 }
 
+using Pixels = needs_device;
+
+TEST_F(Pixels, OfAnySizeTurnAQuarter) {
+  constexpr index_t rows = 70;
+  constexpr index_t columns = 133;
+  for (const index_t size : {2, 3, 4, 5, 9, 16, 17, 32, 33}) {
+    const auto values = random_objects<std::uint8_t>(2 * rows * columns * size);
+    device_array<std::uint8_t> in(values, 1);
+    auto out = zeros<std::uint8_t>(std::ssize(values));
+    st::copy(device(), in.view().reshape(2, rows, columns, size).permute(0, 2, 1, 3).flip(1),
+             out.view().reshape(2, columns, rows, size));
+    const indices from = offsets_of({2, columns, rows, size},
+                                    {rows * columns * size, -size, columns * size, 1}, (columns - 1) * size);
+    EXPECT_TRUE(same(out.read(),
+                     tabulate<std::uint8_t>(std::ssize(values), [&](index_t k) { return values[from[k]]; })))
+        << size << " bytes";
+  }
+}
+
+using Stencil = needs_device;
+
+struct weigh {
+  SEETHRU_FN int operator()(int a, int b, int c, int d) const { return a + 1'000 * b + 1'000'000 * c - d; }
+};
+
+TEST_F(Stencil, ReadsShiftedBoxesOfOneArray) {
+  for (const indices& extents :
+       {indices{1, 3, 70}, indices{2, 1'301, 5}, indices{3, 37, 131}, indices{1, 1'203, 1'001}}) {
+    const index_t row = extents[2] + 1;
+    const index_t plane = (extents[1] + 1) * row;
+    const ints values = random_values<int>((extents[0] + 1) * plane, 0, 999);
+    device_array<int> in(values, 1);
+    const st::shape<3> inner(extents);
+    const auto at = [&](int z, int y, int x) {
+      return in.view().reshape(-1, extents[1] + 1, row).box({z, y, x}, inner);
+    };
+    const auto stencil = st::map(weigh{}, at(0, 0, 0), at(0, 0, 1), at(0, 1, 0), at(1, 0, 0));
+    const indices offsets = offsets_of(extents, {plane, row, 1});
+    const auto weighed = [&](index_t k) {
+      const int* const first = &values[offsets[k]];
+      return weigh{}(first[0], first[1], first[row], first[plane]);
+    };
+    auto out = zeros<int>(product(extents));
+    st::copy(device(), stencil, out.view().reshape(inner));
+    EXPECT_TRUE(same(out.read(), tabulate<int>(product(extents), weighed)))
+        << testing::PrintToString(extents);
+  }
+}
+
 }  // namespace
 }  // namespace tests

@@ -137,7 +137,7 @@ TEST_F(OverlapCost, IsNoneForBoxesThatLieSideBySide) {
     st::copy(memory.executor(), matrix.slice(0, 0, rows * 2 / 3, 2).slice(1, 0, 4),
              matrix.slice(0, 0, rows / 3 * step, step).slice(1, 4, 8));
   }
-  EXPECT_EQ(memory.most, 0);
+  EXPECT_LE(memory.most, SEETHRU_DEFAULT_SYCL ? 4'096 : 0) << "only SYCL's arguments may need any";
 }
 
 TEST(IndirectOverlapOnTheHost, ValuesThatReferToTheInputAreReadInTime) {

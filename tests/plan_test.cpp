@@ -301,7 +301,7 @@ TEST(Planner, WideStripsOfColumnsLeaveNoProcessorIdle) {
     const index_t columns = random_between(2, index_t{2} << random_between(0, 18));
     const index_t rows = random_between(128, index_t{128} << random_between(0, 14));
     const index_t processors = random_between(1, 300);
-    const auto found = plan::plan_columns({columns, rows, 4, 8, 16}, device_with(processors));
+    const auto found = plan::plan_columns(columns, rows, 4, 8, 16, device_with(processors));
     const index_t width = 1 << found.strip_bits;
     const auto strips = static_cast<index_t>(found.strips.value());
     ASSERT_TRUE(width <= 32 || strips * found.splits >= processors)
@@ -311,9 +311,23 @@ TEST(Planner, WideStripsOfColumnsLeaveNoProcessorIdle) {
   }
 }
 
+TEST(Planner, StripsThatLookBackNeedUnderOnePercent) {
+  for (int trial = 0; trial < 500; ++trial) {
+    const index_t columns = random_between(2, index_t{2} << random_between(0, 12));
+    const index_t rows = random_between(100'000, 10'000'000);
+    const int element_bytes = 1 << random_between(0, 3);
+    const int partial_bytes = 4 << random_between(0, 2);
+    const auto found =
+        plan::plan_strips(columns, columns, rows, element_bytes, partial_bytes, 4, device_with());
+    ASSERT_TRUE(found.width > 0 || element_bytes < partial_bytes) << rows << " x " << columns;
+    ASSERT_LE(100 * plan::column_nodes(found.tiles) * 2 * partial_bytes, rows * element_bytes)
+        << rows << " x " << columns;
+  }
+}
+
 TEST(Planner, SplitsOfColumnsAreAsLongInNarrowStripsAsInWideOnes) {
-  const auto narrow = plan::plan_columns({256, 8'000, 4, 8, 16}, device_with());
-  const auto wide = plan::plan_columns({256, 800'000, 4, 8, 16}, device_with());
+  const auto narrow = plan::plan_columns(256, 8'000, 4, 8, 16, device_with());
+  const auto wide = plan::plan_columns(256, 800'000, 4, 8, 16, device_with());
   EXPECT_LT(narrow.strip_bits, wide.strip_bits);
   EXPECT_EQ(narrow.rows_per_split, wide.rows_per_split);
 }

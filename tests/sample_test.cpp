@@ -89,6 +89,26 @@ TEST_F(Sample, TransposesAndGoesDownColumns) {
   EXPECT_TRUE(same(totals.read(), {sums.end() - columns, sums.end()}));
 }
 
+struct add_three {
+  SEETHRU_FN float operator()(float a, float b, float c) const { return a + b + c; }
+};
+
+TEST_F(Sample, AddsNeighboursAndScansFewColumns) {
+  constexpr index_t rows = 9'001;
+  const auto values = random_values<float>((rows + 2) * 4, 0, 100);
+  device_array<float> in(values);
+  const auto from = [&](index_t row) { return in.view().reshape(-1, 4).box({row, 0}, {rows, 3}); };
+  auto out = zeros<float>(rows * 3);
+  const auto matrix = out.view().reshape(rows, 3);
+  st::copy(device(), st::map(add_three{}, from(0), from(1), from(2)), matrix);
+  st::inclusive_scan(device(), st::along(matrix, 0), out.view());
+  float totals[3] = {};
+  EXPECT_TRUE(same(out.read(), tabulate<float>(rows * 3, [&](index_t i) {
+                     const float* const first = &values[i + i / 3];
+                     return totals[i % 3] += first[0] + first[4] + first[8];
+                   })));
+}
+
 TEST_F(Sample, ReducesSegmentsAndRuns) {
   constexpr int count = 400;
   ints keys;

@@ -151,9 +151,11 @@ TEST_F(Scan, GoesAlongAnyAxesOfAnyBox) {
     axes.resize(random_between(1, st::max_rank));
     check(random_box(extents, true), axes);
   });
-  // Few long columns are cut into parts.
-  for (const index_t columns : {3, 33})
+  // Few long columns look back, or are cut into splits. Planes put groups side by side that are not
+  // neighbours.
+  for (const index_t columns : {2, 3, 11, 32, 33})
     check(random_box({1, 1, 1, 1, 1, 1, 200'000 / columns, columns}, true), {6});
+  check(random_box({1, 1, 1, 1, 1, 3, 9'001, 5}, true), {6});
   // Strips widen once there are columns enough to fill the device.
   for (const index_t columns : {300, 7'001, 27'001, 110'001})
     check(random_box({1, 1, 1, 1, 1, 1, (300'000 / columns) + 33, columns}, true), {6});
@@ -212,6 +214,25 @@ TEST_F(Scan, GivesTheSameBitsEveryTime) {
   const auto first = scan();
   EXPECT_NEAR(first.back(), 25'000, 1e-9);
   for (int run = 0; run < (device_is_gpu() ? 100 : 5); ++run) ASSERT_TRUE(same(scan(), first));
+}
+
+TEST_F(Scan, RunsBackwardThroughFlippedRowsOfAnyLength) {
+  for (const index_t columns : {1, 5, 31, 64, 200, 777, 20'000}) {
+    const index_t rows = 1 + 40'000 / columns;
+    const index_t pitch = columns + random_between(0, 1) * random_between(1, 9);
+    const auto values = random_objects<std::uint16_t>(rows * pitch);
+    device_array<std::uint16_t> in(values, random_between(0, 7));
+    auto expected = values;
+    device_array<std::uint16_t> out(expected, random_between(0, 7));
+    const auto flipped = [&](auto& array) {
+      return array.view().reshape(rows, pitch).slice(1, 0, columns).flip(1);
+    };
+    st::inclusive_scan(device(), flipped(in), flipped(out));
+    std::uint16_t total = 0;
+    for (const index_t i : offsets_of({rows, columns}, {pitch, -1}, columns - 1))
+      expected[i] = total += values[i];
+    EXPECT_TRUE(same(out.read(), expected)) << columns << " columns, " << pitch << " apart";
+  }
 }
 
 }  // namespace

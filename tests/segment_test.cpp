@@ -132,5 +132,29 @@ TEST_F(ReduceByKey, BroadcastsItsKeys) {
   EXPECT_TRUE(refuses([&] { with_keys(2); }, {"keys", "(2)", "(3)"}));
 }
 
+TEST_F(Segments, CountPositionsFromTheirOwnStarts) {
+  const auto check = [](const indices& offsets) {
+    const index_t count = std::ssize(offsets) - 1;
+    const auto values = random_values<std::int16_t>(offsets.back(), 0, 300);
+    device_array<std::int16_t> in(values, random_between(0, 7));
+    device_array<index_t> bounds(offsets);
+    auto out = zeros<int>(count);
+    st::reduce_into(device(), st::segments(in.view(), bounds.view()), st::zip(out.view(), st::discard),
+                    st::argmax);
+    const auto first_maximum = [&](index_t k) -> index_t {
+      const auto first = values.begin() + offsets[k];
+      return offsets[k] == offsets[k + 1] ? -1
+                                          : std::max_element(first, values.begin() + offsets[k + 1]) - first;
+    };
+    EXPECT_TRUE(same(out.read(), tabulate<int>(count, first_maximum)));
+  };
+  for_each_mix(check);
+  // Short ones are read a lane each, until a long one comes.
+  indices offsets{0};
+  while (offsets.back() < 50'000)
+    offsets.push_back(offsets.back() + (random_between(0, 200) == 0 ? 100 : random_between(0, 9)));
+  check(offsets);
+}
+
 }  // namespace
 }  // namespace tests

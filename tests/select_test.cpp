@@ -133,5 +133,22 @@ TEST_F(Select, UniqueReadsNothingOutsideItsInput) {
   }
 }
 
+TEST_F(Select, TakesWholeRowsByBroadcastFlags) {
+  for (const index_t columns : {2, 7, 32, 100, 5'001}) {
+    const index_t rows = 3 + 60'000 / columns;
+    const auto flags = random_values<std::uint8_t>(rows, 0, 1);
+    device_array<std::uint8_t> keep(flags);
+    ints expected;
+    for (index_t i = 0; i < rows * columns; ++i) {
+      if (flags[i / columns] != 0) expected.push_back(static_cast<int>(i));
+    }
+    auto out = zeros<int>(std::ssize(expected));
+    EXPECT_EQ(st::select(device(), st::iota(rows * columns).reshape(rows, columns),
+                         keep.view().reshape(rows, 1), out.view()),
+              std::ssize(expected));
+    EXPECT_TRUE(same(out.read(), expected)) << columns << " columns";
+  }
+}
+
 }  // namespace
 }  // namespace tests

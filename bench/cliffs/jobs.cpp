@@ -89,9 +89,10 @@ gather_rows random_rows(trial& arrays, index_t n) {
           arrays.input<std::int32_t>(rows, chosen)};
 }
 
-flagged half_flagged(trial& arrays, index_t n) {
+// Each flag stands for `each` elements.
+flagged half_flagged(trial& arrays, index_t n, index_t each = 1) {
   return {n, arrays.input<std::uint8_t>(n, [] BENCH_FN(index_t i) { return one_in{2}.has(i); }),
-          arrays.exact_result(n / 2)};
+          arrays.exact_result(n / 2 * each)};
 }
 
 template <class T>
@@ -117,7 +118,7 @@ select_rows half_of_rows(trial& arrays, index_t all) {
   const auto expected = [] BENCH_FN(index_t k) {
     return level{}(one_in{2}(k / columns) * columns + k % columns);
   };
-  return {{rows, half_flagged(arrays, rows).flags, arrays.exact_result(kept)},
+  return {half_flagged(arrays, rows, columns),
           {arrays.input<std::int32_t>(2 * kept, level{}, kept), arrays.output<std::int32_t>(kept, expected)},
           columns};
 }

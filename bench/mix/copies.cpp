@@ -16,7 +16,7 @@ void add_boxes_f16(mix_case& c) {
   const matrix_shape of = c.shape(6);
   const auto a = c.box<half>(of);
   const auto b = c.box<half>(of);
-  half* const out = c.elements<half>(of.size(), [=] BENCH_FN(index_t i) { return add{}(a(i), b(i)); });
+  auto* const out = c.elements<half>(of.size(), [=] BENCH_FN(index_t i) { return add{}(a(i), b(i)); });
   spell(c, [=](executor ex) { st::copy(ex, st::map(add{}, view_of(a), view_of(b)), view_of(out, of)); });
 }
 
@@ -24,7 +24,7 @@ void transpose_u8_f32(mix_case& c) {
   const matrix_shape of = c.shape(5);
   const auto in = c.box<byte>(of);
   const region<byte, 2> turned{in.first, {of.columns, of.rows}, {in.strides[1], in.strides[0]}};
-  float* const out = c.elements<float>(of.size(), turned);
+  auto* const out = c.elements<float>(of.size(), turned);
   spell(c, [=](executor ex) { st::copy(ex, view_of(in).transpose(), st::view(out, of.columns, of.rows)); });
 }
 
@@ -39,7 +39,7 @@ void broadcast_f32_f16(mix_case& c) {
   const auto* const in = c.array<float>(of.size());
   const auto* const means = c.array<float>(of.rows);
   const auto* const gains = c.array<half>(of.columns);
-  half* const out = c.elements<half>(of.size(), [=] BENCH_FN(index_t i) {
+  auto* const out = c.elements<half>(of.size(), [=] BENCH_FN(index_t i) {
     const unsigned row = static_cast<unsigned>(i) / static_cast<unsigned>(of.columns);
     return normalised{}(in[i], means[row], gains[i - row * of.columns]);
   });
@@ -54,7 +54,7 @@ void outer_sum_f32(mix_case& c) {
   const matrix_shape of = c.shape(4);
   const auto* const a = c.array<float>(of.rows);
   const auto* const b = c.array<float>(of.columns);
-  float* const out = c.elements<float>(of.size(), [=] BENCH_FN(index_t i) {
+  auto* const out = c.elements<float>(of.size(), [=] BENCH_FN(index_t i) {
     const unsigned row = static_cast<unsigned>(i) / static_cast<unsigned>(of.columns);
     return a[row] + b[i - row * of.columns];
   });
@@ -121,7 +121,7 @@ void every_kth_f32(mix_case& c) {
   c.about << " step=" << step;
   const index_t n = c.size(4 * step + 4);
   const auto* const in = c.array<float>(n * step);
-  float* const out = c.elements<float>(n, [=] BENCH_FN(index_t i) { return in[i * step]; });
+  auto* const out = c.elements<float>(n, [=] BENCH_FN(index_t i) { return in[i * step]; });
   spell(c, [=](executor ex) {
     st::copy(ex, st::view(in, n * step).slice(0, 0, n * step, step), st::view(out, n));
   });
@@ -131,7 +131,7 @@ void masked_read_f16(mix_case& c) {
   const index_t n = c.size(5);
   const auto* const flags = c.input<byte>(n, c.share());
   const auto* const in = c.array<half>(n);
-  half* const out = c.elements<half>(n, [=] BENCH_FN(index_t i) { return flags[i] != 0 ? in[i] : half{}; });
+  auto* const out = c.elements<half>(n, [=] BENCH_FN(index_t i) { return flags[i] != 0 ? in[i] : half{}; });
   spell(c, [=](executor ex) {
     st::copy(ex, st::masked(st::view(in, n), st::view(flags, n)), st::view(out, n));
   });
@@ -146,7 +146,7 @@ void gather_f32(mix_case& c) {
   const index_t n = c.size(12) / 64 * 64;
   const auto* const in = c.array<float>(n);
   const auto* const indices = c.input<std::int32_t>(n, nearby{});
-  float* const out = c.elements<float>(n, [=] BENCH_FN(index_t i) { return in[indices[i]]; });
+  auto* const out = c.elements<float>(n, [=] BENCH_FN(index_t i) { return in[indices[i]]; });
   spell(c, [=](executor ex) {
     st::copy(ex, st::gather(st::view(in, n), st::view(indices, n)), st::view(out, n));
   });
@@ -156,7 +156,7 @@ void scatter_f32(mix_case& c) {
   const index_t n = c.size(12) / 64 * 64;
   const auto* const in = c.array<float>(n);
   const auto* const indices = c.input<std::int32_t>(n, nearby{});
-  float* const out = c.elements<float>(n, [=] BENCH_FN(index_t i) { return in[indices[i]]; });
+  auto* const out = c.elements<float>(n, [=] BENCH_FN(index_t i) { return in[indices[i]]; });
   spell(c, [=](executor ex) {
     st::copy(ex, st::view(in, n), st::gather(st::view(out, n), st::view(indices, n)));
   });
@@ -173,7 +173,7 @@ void for_each_zip(mix_case& c) {
   const index_t n = c.size(9);
   const auto* const steps = c.array<byte>(n);
   const sample<int> before{0};
-  int* const counts = c.in_place<int>(n, before, [=] BENCH_FN(index_t i) { return before(i) + steps[i]; });
+  auto* const counts = c.in_place<int>(n, before, [=] BENCH_FN(index_t i) { return before(i) + steps[i]; });
   const auto step = [=] BENCH_FN(index_t i) { counts[i] += steps[i]; };
   c.plain.emplace_back([=] { device::for_each_index(n, step); });
   spell(c, [=](executor ex) {

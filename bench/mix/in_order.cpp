@@ -16,8 +16,8 @@ void scan(mix_case& c) {
 void count_before_f16(mix_case& c) {
   const index_t n = c.size(6);
   const auto* const in = c.array<half>(n);
-  int* const out = c.recurrence<int>(n, [=] BENCH_FN(const int* counts, index_t i) {
-    return i > 0 ? counts[i - 1] + (is_positive{}(in[i - 1]) ? 1 : 0) : 0;
+  auto* const out = c.recurrence<int>(n, [=] BENCH_FN(const int* counts, index_t i) {
+    return i > 0 ? counts[i - 1] + int{is_positive{}(in[i - 1])} : 0;
   });
   spell(c, [=](executor ex) {
     st::exclusive_scan(ex, st::map(is_positive{}, st::view(in, n)), st::view(out, n));
@@ -29,7 +29,7 @@ void scan_axis_f32(mix_case& c) {
   const auto in = c.box<float>(of);
   const auto axis = static_cast<int>(c.below(2));
   const index_t step = c.along(axis, of).between_elements;
-  float* const out = c.recurrence<float>(of.size(), [=] BENCH_FN(const float* sums, index_t i) {
+  auto* const out = c.recurrence<float>(of.size(), [=] BENCH_FN(const float* sums, index_t i) {
     return (axis == 0 ? i < step : i % of.columns == 0) ? in(i) : sums[i - step] + in(i);
   });
   spell(c, [=](executor ex) { st::inclusive_scan(ex, st::along(view_of(in), axis), view_of(out, of)); });
@@ -40,7 +40,7 @@ void running_max_segments_i32(mix_case& c) {
   const group_starts starts(c, n);
   const ragged_groups groups = starts.groups(c);
   const auto* const in = c.array<int>(n);
-  int* const out = c.recurrence<int>(n, [=] BENCH_FN(const int* maxima, index_t i) {
+  auto* const out = c.recurrence<int>(n, [=] BENCH_FN(const int* maxima, index_t i) {
     return starts(i) ? in[i] : higher{}(maxima[i - 1], in[i]);
   });
   spell(c, [=](executor ex) {
@@ -54,7 +54,7 @@ void scan_runs_f32(mix_case& c) {
   c.about << " length=" << length;
   const auto* const keys = c.input<std::uint16_t>(n, [=] BENCH_FN(index_t i) { return i / length; });
   const auto* const in = c.array<float>(n);
-  float* const out = c.recurrence<float>(n, [=] BENCH_FN(const float* sums, index_t i) {
+  auto* const out = c.recurrence<float>(n, [=] BENCH_FN(const float* sums, index_t i) {
     return i % length == 0 ? in[i] : sums[i - 1] + in[i];
   });
   spell(c, [=](executor ex) {
@@ -145,7 +145,7 @@ void unique_i32(mix_case& c) {
   c.about << " length=" << length;
   const index_t runs = (n + length - 1) / length;
   const auto* const in = c.input<int>(n, [=] BENCH_FN(index_t i) { return i / length; });
-  int* const out = c.output<int>(runs, [] BENCH_FN(index_t k) { return k; });
+  auto* const out = c.output<int>(runs, [] BENCH_FN(index_t k) { return k; });
   index_t* const count = c.exact_result(runs);
   spell(c,
         [=](executor ex) { st::unique_into(ex, st::view(in, n), st::view(out, runs), st::view(count, 1)); });
@@ -160,7 +160,7 @@ void histogram(mix_case& c) {
   const T* const in = c.input<T>(each * bins, [=] BENCH_FN(index_t i) {
     return (i % bins * 10'007 + random_integers<index_t, 20>{1}(i / bins)) % bins;
   });
-  int* const out = c.output<int>(bins, [=] BENCH_FN(index_t) { return each; });
+  auto* const out = c.output<int>(bins, [=] BENCH_FN(index_t) { return each; });
   spell(c, [=](executor ex) {
     st::histogram(ex, st::view(in, each * bins), T{0}, static_cast<T>(bins), st::view(out, bins));
   });

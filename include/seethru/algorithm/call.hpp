@@ -65,6 +65,7 @@ class call {
         algorithm_(algorithm),
         source_(source) {
     detail::check_functions<Backend, Source>(trace);
+    if constexpr (looks_up<Source>) trace.note("a gather or scatter goes an element at a time");
     detail::place_leaves(work, source_);
   }
 

@@ -1,4 +1,5 @@
-// Finds a value's bin among even ones on [low, high). Each kind gives the bin's number, or -1 outside.
+// Finds a value's bin among even ones on [low, high). Each kind gives the bin's number, or -1 outside. Where
+// it `is_quick`, `quickly` gives the same in fewer instructions.
 #pragma once
 
 #include <cmath>
@@ -46,6 +47,17 @@ class integer_bins {
     upper_ = next_digit(rest, span);
     if (!is_narrow_) lower_ = next_digit(rest, span);
     if (rest != 0 && (is_narrow_ || ++lower_ == 0)) ++upper_;
+    is_quick = is_narrow_ && bins <= INT32_MAX;
+  }
+
+  bool is_quick;
+
+  SEETHRU_INLINE int quickly(T x) const {
+    const std::uint32_t past = static_cast<std::uint32_t>(x) - static_cast<std::uint32_t>(low_);
+    const word high = (past * (upper_ >> 32U)) + multiply_high(past, static_cast<std::uint32_t>(upper_));
+    const std::uint32_t bin =
+        (past * static_cast<std::uint32_t>(whole_)) + static_cast<std::uint32_t>(high >> 32U);
+    return x < first_ || last_ < x ? -1 : static_cast<int>(bin);
   }
 
   SEETHRU_INLINE index_t operator()(T x) const {
@@ -100,20 +112,45 @@ class real_bins {
       last_ = std::nextafter(rounded_up(high), -limits::infinity());
     }
     low_past_anchor_ = static_cast<Real>((low - static_cast<long double>(anchor_)) * shrink_);
+    is_quick = first_ <= last_ && bins <= 1 << 20 && shrink_ == 1 && span_ > static_cast<Real>(0x1p-60) &&
+               span_ < static_cast<Real>(0x1p60);
+    if (is_quick) scale_ = bins_ / span_;
+  }
+
+  bool is_quick;
+
+  /// A product finds the nearest edge, and the sign of the remainder says on which side of that the element
+  /// lies.
+  /// There is no branch, so a CPU can vectorise it.
+  SEETHRU_INLINE int quickly(const T& element) const {
+    const auto x = static_cast<compared>(static_cast<working_t<T>>(element));
+    const compared above_first = first_ <= x ? x : first_;
+    const compared inside = above_first <= last_ ? above_first : last_;
+    const Real past = past_anchor(inside, 1) - low_past_anchor_;
+    const auto edge = static_cast<int>((past * scale_) + Real{0.5});
+    const unsigned below = is_before(past, static_cast<Real>(edge)) ? 1 : 0;
+    // As unsigned, it stays among the bins even if -ffast-math has let a NaN through.
+    const unsigned bin = smaller(static_cast<unsigned>(edge) - below, static_cast<unsigned>(last_bin_));
+    return static_cast<int>(bin) | (inside == x ? 0 : -1);
   }
 
   SEETHRU_INLINE index_t operator()(const T& element) const {
     const auto x = static_cast<compared>(static_cast<working_t<T>>(element));
     if (!(first_ <= x && x <= last_)) return -1;
-    const Real past = past_anchor(x) - low_past_anchor_;
-    const Real product = past * bins_;
-    const Real guess = std::floor(product / span_);
-    const Real remainder = std::fma(-guess, span_, product) + std::fma(past, bins_, -product);
-    const index_t bin = static_cast<index_t>(guess) + (remainder >= span_ ? 1 : 0) - (remainder < 0 ? 1 : 0);
+    const Real past = past_anchor(x, shrink_) - low_past_anchor_;
+    const Real guess = std::floor(past * bins_ / span_);
+    const index_t bin =
+        static_cast<index_t>(guess) + (is_before(past, guess + 1) ? 0 : 1) - (is_before(past, guess) ? 1 : 0);
     return smaller(bin, last_bin_);
   }
 
  private:
+  /// Whether `past * bins < edge * span`, exactly: near the edge, neither term of the sum is rounded.
+  SEETHRU_INLINE bool is_before(Real past, Real edge) const {
+    const Real product = past * bins_;
+    return std::fma(-edge, span_, product) + std::fma(past, bins_, -product) < 0;
+  }
+
   static Real rounded_up(long double bound) {
     const auto nearest = static_cast<Real>(bound);
     return nearest < bound ? std::nextafter(nearest, limits::infinity()) : nearest;
@@ -130,12 +167,12 @@ class real_bins {
     anchor_ = static_cast<T>(std::fmax(std::trunc(low), least));
   }
 
-  SEETHRU_INLINE Real past_anchor(compared x) const {
+  SEETHRU_INLINE Real past_anchor(compared x, Real shrink) const {
     if constexpr (built_in_integer<T>) {
       using word = std::conditional_t<sizeof(T) <= 4, std::uint32_t, wrapping_integer_t<T>>;
-      return static_cast<Real>(static_cast<word>(x) - static_cast<word>(anchor_)) * shrink_;
+      return static_cast<Real>(static_cast<word>(x) - static_cast<word>(anchor_)) * shrink;
     } else {
-      return (x * shrink_) - (anchor_ * shrink_);
+      return (x * shrink) - (anchor_ * shrink);
     }
   }
 
@@ -146,6 +183,7 @@ class real_bins {
   Real bins_;
   Real shrink_ = 1;  ///< A power of two that keeps the products finite.
   Real span_;
+  Real scale_ = 0;
   index_t last_bin_;
 };
 

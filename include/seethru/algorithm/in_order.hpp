@@ -23,11 +23,11 @@ auto loader_of(const Backend& backend, Call& call, const Part& part) {
       backend, detail::rewrite<use::any>(part, renumbering<first>{}), own, call.trace);
 }
 
-/// Vectors for flagging heads, for listing their elements too, and for reducing, which exchanges a partial
-/// for each element.
+/// Vectors for flagging heads, for listing their elements too, and for reducing, which keeps so many
+/// `Bytes` of each element in shared memory.
 using for_flagging = loader_style<kernel_tuning::flagging_vector>;
 using for_listing = loader_style<kernel_tuning::listing_vector>;
-template <class Operation, int Bytes = sizeof(typename Operation::partial)>
+template <int Bytes>
 using for_reducing = loader_style<smaller(kernel_tuning::loader_bytes / Bytes, 16),
                                   smaller(power_of_two_up_to(kernel_tuning::exchange_bytes / Bytes), 16)>;
 

@@ -28,8 +28,8 @@ void reduce_runs(const Backend& backend, const Keys& keys, const In& in, const O
 
   const auto launch = [&](const auto& program) {
     auto key_loader = detail::loader_of<for_listing>(backend, folding, detail::slot_at<0>(program.children));
-    auto reader =
-        detail::loader_of<for_reducing<Operation>>(backend, folding, detail::slot_at<1>(program.children));
+    auto reader = detail::loader_of<for_reducing<sizeof(typename Operation::partial)>>(
+        backend, folding, detail::slot_at<1>(program.children));
     detail::trace_in_order(folding);
     detail::launch_reduce_runs(backend, detail::heads_of_runs(backend, key_loader, lookup, equal), op, reader,
                                results.template sited<Backend>(), results.capacity(),

@@ -14,7 +14,11 @@ namespace seethru::detail {
 template <class Backend>
 SEETHRU_PLANNING void check_reachable(const Backend& backend, const char* algorithm,
                                       std::span<const mapped_leaf> map) {
+  const footprint* checked = nullptr;
   for (const footprint& leaf : map) {
+    // Asking the runtime takes time, and the boxes of a stencil all lie in one array.
+    if (checked != nullptr && leaf.lowest != nullptr && leaf.spans_meet(*checked)) continue;
+    checked = &leaf;
     const index_t last = leaf.bounded ? leaf.span - 1 : leaf.span;
     const bool reached = leaf.lowest != nullptr &&
                          (backend.reaches(leaf.lowest) || backend.reaches(leaf.lowest + (leaf.span / 2)) ||

@@ -90,7 +90,11 @@ struct scan_call {
     auto reader = detail::loader_of(backend, scan, detail::input_of(program));
     auto writer = [&] {
       if constexpr (decltype(reader)::holds_elements) {
-        return detail::loader_of(backend, scan, detail::output_of(program));
+        // Bytes are cheap to read, so longer vectors save more in the scan than they cost in the stores.
+        constexpr int wanted = sizeof(typename decltype(reader)::value) == 1
+                                   ? kernel_tuning::widened_bytes / larger(bytes_moved<Program>(true), 1)
+                                   : 0;
+        return detail::loader_of<loader_style<wanted, 16>>(backend, scan, detail::output_of(program));
       } else {
         return detail::loader_of(backend, scan, program);
       }

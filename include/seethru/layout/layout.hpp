@@ -18,11 +18,11 @@ struct placement {
 
   bool is_memory() const { return element_bytes > 0; }
   index_t bytes_along(int axis) const { return magnitude(stride[axis]) * element_bytes; }
-  /// Of the element at `offset + further`.
+  /// Of the element at `offset + further`, from a `boundary` that is a power of two.
   int misalignment(int boundary, index_t further = 0) const {
     return static_cast<int>((reinterpret_cast<std::uintptr_t>(address) +
-                             static_cast<std::uintptr_t>((offset + further) * element_bytes)) %
-                            boundary);
+                             static_cast<std::uintptr_t>((offset + further) * element_bytes)) &
+                            static_cast<unsigned>(boundary - 1));
   }
 };
 

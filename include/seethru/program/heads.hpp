@@ -68,12 +68,33 @@ struct passing_heads : even_tiles {
   Test test;
 
   SEETHRU_ANY_CALLEE
-  template <class Vector>
-  SEETHRU_INLINE bool is_head(const Vector& vector, int k, index_t /*position*/) const {
+  template <class Position>
+  SEETHRU_INLINE bool passes_at(const Position& position) const {
     using element = argument_t<reference_t<decltype(loader.program)>>;
-    return detail::passes(test, static_cast<element>(loader.program.at(vector.at(k))));
+    return detail::passes(test, static_cast<element>(loader.program.at(position)));
+  }
+
+  SEETHRU_INLINE bool is_head(const auto& vector, int k, index_t /*position*/) const {
+    return passes_at(vector.at(k));
+  }
+
+  /// For elements that are broadcast along rows, as `row_heads::word_at`. It makes one test for each row.
+  SEETHRU_INLINE unsigned word_at(const tile_range& tile, int first) const {
+    unsigned bits = 0;
+    for (int k = 0, end = smaller(tile.end - first, 32); k < end;) {
+      const auto here = loader.rows().locate(tile.base + first + k);
+      const auto count = static_cast<int>(smaller(here.left, end - k));
+      bits |= passes_at(here.at) ? low_bits(count) << k : 0;
+      k += count;
+    }
+    return bits;
   }
 };
+
+template <class Heads>
+inline constexpr bool is_passing = false;
+template <class Loader, class Test>
+inline constexpr bool is_passing<passing_heads<Loader, Test>> = true;
 
 /// The first of each run of equal keys. `lookup` is the same keys as a flat source.
 template <class Loader, class Lookup, class Equal>

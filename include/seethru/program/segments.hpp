@@ -17,6 +17,12 @@ struct merge_point {
   index_t position;
 };
 
+/// Whether a GPU does better to keep elements of type `T` in shared memory than their partials.
+template <class Operation, class T>
+inline constexpr bool has_wide_partials = plain_bytes<T> && alignof(T) <= 16 &&
+                                          sizeof(typename Operation::partial) >
+                                              larger<std::size_t>(sizeof(T), 8);
+
 inline namespace SEETHRU_CHECKS {
 
 /// `Offsets` is a flat source.
@@ -33,18 +39,20 @@ struct segment_heads {
   SEETHRU_INLINE index_t items() const { return size + segments; }
   SEETHRU_INLINE index_t offset(index_t k) const { return detail::to_index(detail::read(offsets, k)); }
 
-  /// The start of tile `number`. A segment's end comes after its last element.
+  /// The start of tile `number`. A segment's end comes after its last element. The search goes several
+  /// `Ways` at a time, since each step waits for memory.
+  template <int Ways = 4>
   SEETHRU_INLINE merge_point partition(index_t number, int tile_size) const {
     const index_t low = clamped(offset(0), 0, size);
     const index_t high = clamped(offset(segments), low, size);
     const index_t reach = low + (number * tile_size);
     index_t ended = 0;
-    // The search goes four ways at a time, since each step waits for memory.
+
     for (index_t left = segments; left > 0;) {
-      const index_t step = (left / 4) + 1;
+      const index_t step = (left / Ways) + 1;
       index_t passed = 0;
       SEETHRU_UNROLL
-      for (int k = 1; k < 4; ++k) {
+      for (int k = 1; k < Ways; ++k) {
         const index_t probe = ended + smaller(k * step, left);
         const bool is_earlier = probe - 1 + clamped(offset(probe), low, high) < reach;
         passed += is_earlier ? step : 0;

@@ -53,6 +53,17 @@ struct row_walk {
   SEETHRU_INLINE bool has_rows() const { return MostAxes > 1 && rows.axes > 0; }
   SEETHRU_INLINE index_t row_length() const { return static_cast<index_t>(length.value()); }
 
+  /// Whether no operand moves along a row.
+  SEETHRU_INLINE bool repeats_along_rows() const {
+    bool repeats = has_rows();
+    SEETHRU_UNROLL
+    for (int i = 0; i < Operands; ++i) repeats = repeats && step.of[i] == 0;
+    return repeats;
+  }
+
+  /// From a row to the next, but for the last of a plane. It must have rows.
+  SEETHRU_INLINE const offsets<Operands>& to_next_row() const { return rows.along[rows.axes - 1].step; }
+
   SEETHRU_INLINE cursor locate(index_t position) const {
     auto row = static_cast<std::uint64_t>(position);
     const index_t column = has_rows() ? static_cast<index_t>(length.split(row)) : position;

@@ -21,12 +21,17 @@ class divisor {
       magic_ = Word{1} << (bits - 1);
       return;
     }
-    // floor(2^(bits - 1 + shift) / value) + 1, by long division, as kernels lack a wider type.
+    // floor(2^(bits - 1 + shift) / value) + 1. Not every device has a wider type, so kernels use long
+    // division.
+#if defined(__SIZEOF_INT128__) && !SEETHRU_DEVICE_PASS
+    magic_ = static_cast<Word>((__uint128_t{1} << (bits - 1 + shift_)) / value_);
+#else
     Word remainder = Word{1} << shift_;
     for (unsigned bit = 0; bit < bits; ++bit, remainder *= 2) {
       magic_ = (magic_ * 2) + (remainder >= value_ ? 1 : 0);
       if (remainder >= value_) remainder -= value_;
     }
+#endif
     ++magic_;
   }
 

@@ -12,6 +12,7 @@ inline constexpr int preferred_block_size = 256;
 struct hopper_kernels {
   // The fewest blocks that should fit on a processor, which bounds each kernel's registers.
   static constexpr int row_blocks = 3;
+  static constexpr int band_blocks = 4;
   static constexpr int box_blocks = 4;
   static constexpr int ordered_blocks = 3;
   static constexpr int column_blocks = 4;
@@ -25,30 +26,35 @@ struct hopper_kernels {
   static constexpr int prefetch_quarters = 3;  ///< That tile lies so many quarters of a grid ahead.
   static constexpr int flagging_vector = 32;   ///< Elements in a vector that is only tested.
   static constexpr int listing_vector = 8;     ///< Longer ones would meet in a bank of shared memory.
+  static constexpr int widened_bytes = 32;     ///< That a lane writes at once in a scan of single bytes.
   static constexpr int largest_held = 16;      ///< Bytes in an element that shared memory keeps for later.
   static constexpr int exchange_bytes = 128;   ///< Of a thread's results on their way through shared memory.
   static constexpr int long_tile = 4096;  ///< Above this, warp tiles are multiples of 512 and not of 128.
   static constexpr int dense_word = 2;    ///< With more of 32 elements selected, all are prefetched.
-  static constexpr int partition_piece = 2048;
-  static constexpr int loads_ahead = 8;        ///< Single elements or totals that a thread asks for at once.
-  static constexpr int offsets_ahead = 3;      ///< The same for the offsets of segments.
-  static constexpr int spare_offsets = 128;    ///< That are prefetched, beyond the likely ones.
-  static constexpr int box_unrolling = 4;      ///< Elements of a line in shared memory.
-  static constexpr int column_bytes = 64;      ///< Of a column that a thread holds.
-  static constexpr int histogram_tile = 4096;  ///< Elements that a warp counts before it moves on.
+  static constexpr int largest_prefetched = 4;  ///< Larger selected elements would overrun the cache.
+  static constexpr int partition_bytes = 2048;  ///< That a warp moves to both outputs before it goes on.
+  static constexpr int loads_ahead = 8;         ///< Single elements or totals that a thread asks for at once.
+  static constexpr int offsets_ahead = 3;       ///< The same for the offsets of segments.
+  static constexpr int longest_lone_segment = 64;  ///< That a lane reads by itself.
+  static constexpr int lone_segment_bytes = 64;    ///< The most that such segments have on average.
+  static constexpr int spare_offsets = 128;        ///< That are prefetched, beyond the likely ones.
+  static constexpr int band_loads = 32;            ///< That a thread makes at once in a stencil.
+  static constexpr int box_unrolling = 4;          ///< Elements of a line in shared memory.
+  static constexpr int column_bytes = 64;          ///< Of a column that a thread holds.
+
   static constexpr int look_back_near = 3;     ///< Recent parents that are read through their children.
   static constexpr int look_back_pause = 300;  ///< Nanoseconds between polls.
 };
 
 /// Not fitted on anything. It leaves the compiler more registers, in case the device has fewer.
 struct generic_kernels : hopper_kernels {
+  static constexpr int band_blocks = 2;
   static constexpr int box_blocks = 2;
   static constexpr int column_blocks = 2;
 };
 
 using kernel_tuning = std::conditional_t<SEETHRU_HAS_CUDA != 0, hopper_kernels, generic_kernels>;
-static_assert(kernel_tuning::flagging_vector <= 32 && kernel_tuning::partition_piece % 32 == 0,
-              "a word has 32 flags");
+static_assert(kernel_tuning::flagging_vector <= 32, "a word has 32 flags");
 
 template <class T>
 inline constexpr int loads_ahead_of =

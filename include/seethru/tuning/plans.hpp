@@ -15,6 +15,10 @@ struct plan_tuning {
   index_t row_aligned_to_lines = 1024;  ///< From here the peel starts each warp on a line of the cache.
   index_t short_row_fragments = 256;    ///< A row of fewer is striped over just its own threads.
 
+  // Stencils.
+  index_t tallest_band = 16;
+  index_t band_threads = 512;  ///< For each processor, before bands grow.
+
   // Box tiles. Costs are in bytes of memory traffic.
   index_t box_budget = 40 << 10;  ///< Shared memory that a tile may fill, before padding.
   index_t box_room = 48 << 10;    ///< And after.
@@ -29,10 +33,11 @@ struct plan_tuning {
   index_t split_sector_cost = 320;  ///< Of a burst that writes part of a sector.
   index_t join_cost = 800;          ///< Of each total that a split leaves.
   index_t line_cost = 16;
-  index_t serial_element_cost = 30;  ///< Of each element in the busiest thread's share.
-  index_t typical_blocks = 1024;     ///< That run at once, as far as a tile's cost is concerned.
-  index_t small_group = 16;          ///< Below this, items follow the results in memory.
-  index_t item_time = 8;             ///< To find an item, in elements of a copy.
+  index_t serial_element_cost = 30;      ///< Of each element in the busiest thread's share.
+  index_t typical_blocks = 1024;         ///< That run at once, as far as a tile's cost is concerned.
+  index_t small_group = 16;              ///< Below this, items follow the results in memory.
+  index_t longest_ordered_group = 1024;  ///< In bytes. One thread folds each, where order matters.
+  index_t item_time = 8;                 ///< To find an item, in elements of a copy.
   index_t reduction_item_time = 20;  ///< The same in a reduction, where starting a line takes half as long.
 
   // Splits of a reduction.
@@ -44,6 +49,7 @@ struct plan_tuning {
   index_t one_level_totals = 40;  ///< For each thread. More are joined in two levels.
 
   // Passes in order.
+  index_t few_partitions = 8192;  ///< Up to here, the search for each goes sixteen ways at a time.
   index_t tiles_per_processor = 3;
   index_t shortest_tile_bytes = 16 << 10;
   index_t longest_tile_bytes = 192 << 10;
@@ -56,11 +62,15 @@ struct plan_tuning {
   index_t wanted_splits = 8;
   index_t fewest_split_rounds = 8;
 
+  index_t held_column_bytes = 160;  ///< For each thread, in a scan with look-back.
+  index_t narrowest_strip_bytes = 64;
+
+  index_t histogram_tile = 4096;      ///< The most elements that a warp counts before it moves on.
   index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
   index_t histogram_copies = 32;
   index_t histogram_counters = 8192;  ///< In all of a block's copies.
-  index_t histogram_blocks = 16;      ///< For each processor.
-  index_t elements_per_counter = 8;   ///< That a block must count to repay clearing and adding them.
+  index_t histogram_waves = 4;        ///< The most times that blocks fill the device.
+  index_t elements_per_counter = 4;   ///< That a block must count to repay clearing and adding them.
 };
 
 /// For NVIDIA's devices.

@@ -11,16 +11,16 @@ namespace seethru::detail {
 /// A tile has so many warp tiles whatever the number of warps, so that no result depends on their width.
 inline constexpr int warp_tiles = 8;
 
-/// Calls `visit(range, its number)` for each warp tile that is this warp's. They hold whole words of flags,
-/// and mostly whole rounds.
-SEETHRU_DEVICE void for_warp_tiles(const thread_block auto& block, const tile_range& tile,
-                                   const auto& visit) {
+/// Calls `visit(range, its number)` for each warp tile that is this warp's. They hold mostly whole rounds,
+/// and whole words of flags unless all but the first start `early`, by fewer than 128 positions.
+SEETHRU_DEVICE void for_warp_tiles(const thread_block auto& block, const tile_range& tile, const auto& visit,
+                                   int early = 0) {
   const int unit = tile.end > kernel_tuning::long_tile ? 512 : 128;
   const int length = (((tile.end + warp_tiles - 1) / warp_tiles) + unit - 1) & -unit;
   SEETHRU_NO_UNROLL
   for (int w = detail::warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
-    const int begin = smaller(tile.end, w * length);
-    visit(tile_range{tile.base, begin, smaller(tile.end, begin + length)}, w);
+    const auto start_of = [&](int number) { return smaller(larger((number * length) - early, 0), tile.end); };
+    visit(tile_range{tile.base, start_of(w), w + 1 == warp_tiles ? tile.end : start_of(w + 1)}, w);
   }
 }
 
@@ -42,11 +42,21 @@ SEETHRU_DEVICE unsigned bits_where(const Test& test) {
   return bits;
 }
 
+/// For heads that can give a word of flags at a time.
+SEETHRU_DEVICE void flag_words(const thread_block auto& block, const auto& heads, const tile_range& tile,
+                               head_flags flags) {
+  for (int first = 32 * block.thread(); first < tile.end; first += 32 * block.size())
+    flags.words[first / 32] = heads.word_at(tile, first);
+}
+
 /// These set the flags, which are clear. The whole block must come here, and a barrier must follow. With
 /// `ListBytes`, the elements at the heads also go to each warp tile's `head_list`.
 template <int ListBytes, tested_heads Heads>
 SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const Heads& heads, const tile_range& tile,
                                const tile_memory& memory) {
+  if constexpr (ListBytes == 0 && is_passing<Heads>) {
+    if (heads.loader.rows().repeats_along_rows()) return detail::flag_words(block, heads, tile, memory.flags);
+  }
   detail::for_warp_tiles(block, tile, [&](const tile_range& range, int /*number*/) {
     [[maybe_unused]] index_t listed = 0;
     heads.loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
@@ -54,6 +64,7 @@ SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const Heads& head
           [&](int k) { return vector.has(k) && heads.is_head(vector, k, tile.base + (vector.first + k)); });
       memory.flags.set(block, vector.first, bits);
       if constexpr (ListBytes > 0) {
+        if (block.ballot(bits != 0) == 0) return;
         const auto place = static_cast<int>(detail::warp_exclusive_sum(block, bit_count(bits), listed));
         head_list<typename decltype(heads.loader)::value, ListBytes>(memory.held, range)
             .add(place, bits, heads.loader.program, vector);
@@ -65,8 +76,7 @@ SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const Heads& head
 template <int ListBytes>
 SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const row_heads& heads, const tile_range& tile,
                                const tile_memory& memory) {
-  for (int first = 32 * block.thread(); first < tile.end; first += 32 * block.size())
-    memory.flags.words[first / 32] = heads.word_at(tile, first);
+  detail::flag_words(block, heads, tile, memory.flags);
 }
 
 template <int ListBytes, class Offsets>

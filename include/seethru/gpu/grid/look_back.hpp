@@ -4,6 +4,7 @@
 #pragma once
 
 #include <seethru/gpu/block/flag_heads.hpp>
+#include <seethru/gpu/grid/slots.hpp>
 
 namespace seethru::detail {
 
@@ -18,11 +19,10 @@ struct tree_level {
   SEETHRU_INLINE tree_level above() const { return {first + nodes, nodes >> fan_bits}; }
 };
 
-/// Each 32 bits of an aggregate travel with their own flag, so nothing needs a fence.
 template <class Operation>
 struct aggregate_tree {
   using node_type = aggregate<Operation>;
-  static constexpr int word_count = sizeof(node_type) / 4;
+  static constexpr int word_count = slots_for<node_type>;
 
   std::uint64_t* words;  ///< Zero at first. Word `w` of every node, then word `w + 1`.
   index_t tiles;
@@ -30,9 +30,7 @@ struct aggregate_tree {
   SEETHRU_INLINE index_t pitch() const { return tiles + (tiles >> (fan_bits - 1)); }
 
   SEETHRU_DEVICE void post(const thread_block auto& block, index_t node, const node_type& value) const {
-    std::uint32_t parts[word_count];
-    detail::copy_bytes(parts, detail::address_of(value), sizeof(value));
-    for (int w = 0; w < word_count; ++w) block.post(words + (w * pitch()) + node, parts[w]);
+    detail::post_value(block, words + node, pitch(), value);
   }
 
   /// Waits for `count` nodes from `first`, and joins them in lane 0. The whole warp must come here.
@@ -43,26 +41,12 @@ struct aggregate_tree {
     SEETHRU_NO_UNROLL
     for (int done = 0; done < count; done += block.warp_size()) {
       node_type mine;
-      if (done + lane < count) mine = await(block, first + done + lane);
+      if (done + lane < count) detail::await_values<1>(block, words + first + done + lane, pitch(), &mine, 1);
       detail::warp_reduce(block, mine, block.warp_size(),
                           [&](node_type& value, const node_type& later) { value.extend(op, later); });
       if (lane == 0) all.extend(op, mine);
     }
     return all;
-  }
-
- private:
-  SEETHRU_DEVICE node_type await(const thread_block auto& block, index_t node) const {
-    std::uint32_t parts[word_count];
-    for (;; block.pause(kernel_tuning::look_back_pause)) {
-      int arrived = 0;
-      for (int w = 0; w < word_count; ++w)
-        arrived += block.peek(words + (w * pitch()) + node, parts[w]) ? 1 : 0;
-      if (arrived == word_count) break;
-    }
-    node_type value;
-    detail::copy_bytes(detail::address_of(value), parts, sizeof(value));
-    return value;
   }
 };
 

@@ -1,4 +1,5 @@
-// Runs a program once at every position: a fragment for each thread, or a box tile for each block.
+// Runs a program once at every position: a fragment for each thread, or a box tile for each
+// block.
 #pragma once
 
 #include <seethru/gpu/block/boxes.hpp>
@@ -7,6 +8,36 @@
 #include <seethru/program/actions.hpp>
 
 namespace seethru::detail {
+
+/// Runs a program on a fragment's full vectors, in registers, and stores them. The whole warp must come here.
+template <class Program, class Rows>
+SEETHRU_DEVICE void run_fragment(const thread_block auto& block, const Program& program,
+                                 fragment<Rows>& mine) {
+  using shape = typename Rows::shape;
+  // `for_each` stores between its loads, so only a prefetch lets them overlap.
+  SEETHRU_UNROLL
+  for (int u = 1; is_for_each<Program> && u < shape::vectors; ++u) {
+    if (mine.is_full(u)) detail::prefetch_operands<cache::l1, false>(program, mine.offsets_of(u, 0));
+  }
+  SEETHRU_UNROLL
+  for (int u = 0; u < shape::vectors; ++u) {
+    if (!mine.is_full(u)) continue;
+    mine.open(u);
+    SEETHRU_UNROLL
+    for (int k = 0; k < shape::elements; ++k) program.at(typename fragment<Rows>::position{mine, u, k});
+    mine.close(u);
+  }
+  mine.store(block, block.shared() + ((block.thread() - detail::lane_of(block)) * shape::exchange_bytes));
+}
+
+/// Runs it on the rest, an element at a time.
+template <class Program, class Rows>
+SEETHRU_DEVICE void run_tails(const Program& program, const Rows& rows, const fragment<Rows>& mine) {
+  mine.for_tails(false, [&](const auto& first, int count) {
+    SEETHRU_NO_UNROLL
+    for (int k = 0; k < count; ++k) program.at(first.after(rows.step, k));
+  });
+}
 
 template <class Program, class Access, int MostAxes>
 struct each_kernel {
@@ -19,32 +50,10 @@ struct each_kernel {
   typename rows_type::position origin;
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
-    // Load the full vectors. `for_each` stores between its loads, so only a prefetch lets them overlap.
     fragment<rows_type> mine(
         program, rows, rows.locate(origin, (block.index() * block.size()) + block.thread(), rows.fragments));
-    SEETHRU_UNROLL
-    for (int u = 1; is_for_each<Program> && u < shape::vectors; ++u) {
-      if (mine.is_full(u)) detail::prefetch_operands<cache::l1, false>(program, mine.offsets_of(u, 0));
-    }
-
-    // Run the program in registers, and store.
-    SEETHRU_UNROLL
-    for (int u = 0; u < shape::vectors; ++u) {
-      if (!mine.is_full(u)) continue;
-      mine.open(u);
-      SEETHRU_UNROLL
-      for (int k = 0; k < shape::elements; ++k)
-        program.at(typename fragment<rows_type>::position{mine, u, k});
-      mine.close(u);
-    }
-    mine.store(block);
-
-    // The tails of rows go an element at a time.
-    if (!rows.may_have_tails(mine)) return;
-    mine.for_tails(false, [&](const typename rows_type::position& first, int count) {
-      SEETHRU_NO_UNROLL
-      for (int k = 0; k < count; ++k) program.at(first.after(rows.step, k));
-    });
+    detail::run_fragment(block, program, mine);
+    if (rows.may_have_tails(mine)) detail::run_tails(program, rows, mine);
   }
 };
 

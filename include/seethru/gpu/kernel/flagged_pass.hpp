@@ -17,6 +17,9 @@ concept tile_work = requires {
   { T::bytes + T::held_bytes + T::list_bytes + T::exchange_bytes } -> std::same_as<int>;
 };
 
+template <class T>
+concept writes_every_position = tile_work<T> && requires(const T& work) { work.writer; };
+
 template <head_rule Heads, class Operation, tile_work Work>
 struct flagged_pass {
   using operation = Operation;
@@ -47,10 +50,10 @@ struct flagged_pass {
     }
 
     // Only what follows a warp tile's last head matters to the next.
-    detail::for_warp_tiles(block, tile, [&](const tile_range& range, int w) {
+    for_warp_tiles(block, tile, memory, [&](const tile_range& range, const tile_memory& own, int w) {
       const head_count found =
           Heads::has_heads ? memory.flags.count(block, range) : head_count{0, range.begin};
-      const aggregate<Operation> mine{work.reduce(block, op, memory, range, found.last), found.count};
+      const aggregate<Operation> mine{work.reduce(block, op, own, range, found.last), found.count};
       if (detail::lane_of(block) != 0) return;
       state.prefix.of_warp_tile(w) = mine;
       state.counts[w] = found;
@@ -61,9 +64,10 @@ struct flagged_pass {
   SEETHRU_DEVICE void finish(const thread_block auto& block, const tile_number& which, tile_state& state,
                              const tile_memory& memory, const look_back<Operation>& grid) const {
     const int parts = state.prefix.await(block, op, grid, which.number);
-    detail::for_warp_tiles(block, heads.tile(which), [&](const tile_range& range, int w) {
-      work.finish(block, op, memory, range, state.counts[w], state.prefix.before(op, parts, w));
-    });
+    for_warp_tiles(block, heads.tile(which), memory,
+                   [&](const tile_range& range, const tile_memory& own, int w) {
+                     work.finish(block, op, own, range, state.counts[w], state.prefix.before(op, parts, w));
+                   });
     if (block.thread() == 0 && which.number + 1 == which.tiles)
       work.conclude(op, state.prefix.before(op, parts, warp_tiles));
   }
@@ -77,6 +81,19 @@ struct flagged_pass {
         work.reader.prefetch(block, range);
       }
     });
+  }
+
+ private:
+  /// Where the work has a `writer`, warp tiles and what they hold start where its vectors do.
+  SEETHRU_DEVICE void for_warp_tiles(const thread_block auto& block, const tile_range& tile,
+                                     tile_memory memory, const auto& visit) const {
+    int early = 0;
+    if constexpr (writes_every_position<Work>) {
+      early = work.writer.past_a_vector(tile.base);
+      memory.held = static_cast<unsigned char*>(memory.held) + (early % held_slack * Work::held_bytes);
+    }
+    detail::for_warp_tiles(
+        block, tile, [&](const tile_range& range, int w) { visit(range, memory, w); }, early);
   }
 };
 

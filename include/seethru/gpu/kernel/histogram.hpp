@@ -10,6 +10,7 @@ namespace seethru::detail {
 struct histogram_plan {
   index_t blocks = 1;
   int slots = 0;   ///< Counters in each copy; 0 if there is no room for one.
+  int tile = 0;    ///< Elements that a warp counts before it moves on.
   int copies = 1;  ///< A power of two. With one for each lane, equal values never meet.
 };
 
@@ -17,7 +18,6 @@ struct histogram_plan {
 template <class Loader, class Bins, bool CountsBytes>
 struct histogram_kernel : histogram_plan {
   static constexpr int resident_blocks = kernel_tuning::histogram_blocks;
-  static constexpr int tile = kernel_tuning::histogram_tile;
 
   Loader loader;
   Bins bin_of;
@@ -25,10 +25,22 @@ struct histogram_kernel : histogram_plan {
   std::uint64_t* counts;
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
-    auto* const own = reinterpret_cast<unsigned*>(block.shared());
+    // Slot -1 takes the elements that are in no bin, which spares a branch. It is never read.
+    auto* const own = reinterpret_cast<unsigned*>(block.shared()) + copies;
     for (int i = block.thread(); i < slots * copies; i += block.size()) own[i] = 0;
     block.barrier();
-    count_share(block, own);
+    // Count in this thread's copy if there is one, and a slot is quick to find.
+    unsigned* const copy = own + (block.thread() & (copies - 1));
+    if constexpr (CountsBytes) {
+      for_elements(
+          block, [&](auto byte) { block.add_shared(copy + (static_cast<std::uint8_t>(byte) * copies), 1); });
+    } else if (slots > 0 && bin_of.is_quick) {
+      for_elements(block, [&](const auto& element) {
+        block.add_shared(copy + (bin_of.quickly(element) * copies), 1);
+      });
+    } else {
+      count_runs(block, copy);
+    }
     block.barrier();
 
     for (int slot = block.thread(); slot < slots; slot += block.size()) {
@@ -43,39 +55,40 @@ struct histogram_kernel : histogram_plan {
   }
 
  private:
-  SEETHRU_DEVICE void count_share(const thread_block auto& block, unsigned* own) const {
-    const auto add = [&](index_t slot, unsigned amount) {
-      const int copy = block.thread() & (copies - 1);
-      if (!CountsBytes && slots == 0) return add_to_bin(block, slot, amount);
-      if (CountsBytes || slot >= 0) block.add_shared(own + copy + (static_cast<int>(slot) * copies), amount);
-    };
-
-    // Equal bins in a row are added at once.
-    index_t last_bin = -1;
-    unsigned repeats = 0;
+  /// Calls `visit(element)` for this thread's share.
+  SEETHRU_DEVICE void for_elements(const thread_block auto& block, const auto& visit) const {
     const int warps = detail::warp_count(block);
     SEETHRU_NO_UNROLL
     for (index_t first = ((block.index() * warps) + detail::warp_of(block)) * tile; first < size;
          first += blocks * warps * tile) {
-      loader.for_rounds(block, {first, 0, static_cast<int>(smaller(tile, size - first))},
-                        [&]<lane_vector Vector>(const Vector& vector) {
-                          SEETHRU_UNROLL
-                          for (int k = 0; k < Vector::size; ++k) {
-                            if (!vector.has(k)) continue;
-                            if constexpr (CountsBytes) {
-                              add(static_cast<std::uint8_t>(detail::read(loader.program, vector.at(k))), 1);
-                            } else if (const index_t bin = bin_of(detail::read(loader.program, vector.at(k)));
-                                       bin == last_bin) {
-                              ++repeats;
-                            } else {
-                              add(last_bin, repeats);
-                              last_bin = bin;
-                              repeats = 1;
-                            }
-                          }
-                        });
+      const tile_range range{first, 0, static_cast<int>(smaller(tile, size - first))};
+      loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
+        SEETHRU_UNROLL
+        for (int k = 0; k < Vector::size; ++k) {
+          if (vector.has(k)) visit(detail::read(loader.program, vector.at(k)));
+        }
+      });
     }
-    if constexpr (!CountsBytes) add(last_bin, repeats);
+  }
+
+  /// Equal bins in a row are added at once, since additions to one counter in global memory wait for each
+  /// other.
+  SEETHRU_DEVICE void count_runs(const thread_block auto& block, unsigned* copy) const {
+    index_t last_bin = -1;
+    unsigned repeats = 0;
+    const auto add_run = [&] {
+      if (slots == 0) return add_to_bin(block, last_bin, repeats);
+      if (last_bin >= 0) block.add_shared(copy + (static_cast<int>(last_bin) * copies), repeats);
+    };
+    for_elements(block, [&](const auto& element) {
+      if (const index_t bin = bin_of(element); bin != last_bin) {
+        add_run();
+        last_bin = bin;
+        repeats = 0;
+      }
+      ++repeats;
+    });
+    add_run();
   }
 
   /// In halves, low one first, since not every device has 64-bit atomics.

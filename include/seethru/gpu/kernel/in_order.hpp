@@ -27,13 +27,16 @@ concept ordered_pass = head_rule<decltype(T::heads)> && requires(const T& pass) 
   { pass.op } -> std::convertible_to<typename T::operation>;
 };
 
+/// What is held may start up to so many positions late, to align it.
+inline constexpr int held_slack = 16;
+
 /// Shared memory holds two tiles' numbers, their states, the exchange area, then each tile's own memory.
 struct ordered_tiles {
   int tile_size;
   int turns;  ///< Tiles that a block has at once.
 
   SEETHRU_INLINE int tile_bytes(const pass_facts& pass) const {
-    return (tile_size * pass.held_bytes) + (pass.has_flags ? (tile_size / 8) + 16 : 0);
+    return ((tile_size + held_slack) * pass.held_bytes) + (pass.has_flags ? (tile_size / 8) + 16 : 0);
   }
 };
 
@@ -102,7 +105,7 @@ struct ordered_kernel {
     unsigned char* const exchange = states(block.shared()) + (plan.turns * state_bytes);
     unsigned char* const held =
         exchange + (block.size() * facts.exchange_bytes) + (turn * plan.tile_bytes(facts));
-    return {{reinterpret_cast<unsigned*>(held + (plan.tile_size * facts.held_bytes))},
+    return {{reinterpret_cast<unsigned*>(held + ((plan.tile_size + held_slack) * facts.held_bytes))},
             held,
             exchange + ((block.thread() - detail::lane_of(block)) * facts.exchange_bytes)};
   }

@@ -1,5 +1,6 @@
 // Reduces groups through box tiles: for columns, short rows, and arrays that disagree on their fastest axis.
-// The operation must commute. A block takes one split of the tiles of a set of groups.
+// A block takes one split of the tiles of a set of groups. Unless the operation commutes, a tile holds its
+// groups whole.
 #pragma once
 
 #include <seethru/gpu/block/boxes.hpp>
@@ -24,6 +25,11 @@ struct reduce_boxes_kernel {
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     if (tiling.holds_whole_groups) return reduce_whole_groups(block);
+    if constexpr (Operation::commutes) reduce_split(block);
+  }
+
+ private:
+  SEETHRU_DEVICE void reduce_split(const thread_block auto& block) const {
     const auto [set, split] = grid.place_of(block.index());
     auto rank = static_cast<std::uint32_t>(block.thread());
     const auto group = static_cast<int>(tiling.groups.split(rank));
@@ -61,7 +67,6 @@ struct reduce_boxes_kernel {
            op.finish(*total, group_size));
   }
 
- private:
   SEETHRU_DEVICE int groups() const { return static_cast<int>(tiling.groups.value()); }
 
   /// A thread takes a line of groups, and needs no other's totals.

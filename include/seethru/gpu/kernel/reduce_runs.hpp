@@ -57,15 +57,14 @@ struct run_work {
         }
         ++place;
       };
-      detail::scan_round<true>(block, op, vector, detail::reading(reader.program, vector), starts,
-                               earlier.open, emit);
+      detail::scan_round<heads_in::most>(block, op, vector, detail::reading(reader.program, vector), starts,
+                                         earlier.open, emit);
 
       if constexpr (totals_bytes > 0) {
         block.warp_barrier();
         SEETHRU_NO_UNROLL
-        for (int k = detail::lane_of(block); k < room; k += block.warp_size()) {
-          if (ended + k >= 0) detail::assign(to.at(index_t{k}), op.finish(totals[k]));
-        }
+        for (int k = detail::lane_of(block) + (ended < 0 ? 1 : 0); k < room; k += block.warp_size())
+          detail::assign(to.at(index_t{k}), op.finish(totals[k]));
         block.warp_barrier();
       }
     });

@@ -1,25 +1,25 @@
-// The pass that reduces segments. Each warp tile is a piece of the merge path, whose elements and offsets a
-// warp goes through side by side. A segment's label counts those that end in the warp tile before it. Only
-// label 0 can have begun earlier, so only that one waits for the look-back.
+// The pass that reduces segments. Only the first that ends in a warp tile can have begun earlier, so only
+// that one waits for the look-back.
 #pragma once
 
 #include <seethru/gpu/kernel/in_order.hpp>
-#include <seethru/gpu/warp/exchange.hpp>
-#include <seethru/source/restride.hpp>
+#include <seethru/gpu/warp/reduce_segments.hpp>
 
 namespace seethru::detail {
 
 /// `Reader` loads the input, and `Out` is a flat source.
 template <class Offsets, class Operation, class Reader, class Out>
-struct segment_pass {
+struct segment_pass : warp_segments<Offsets, Operation, Reader> {
+  using warp_segments<Offsets, Operation, Reader>::heads;
+  using warp_segments<Offsets, Operation, Reader>::op;
   using operation = Operation;
-  using partial = typename Operation::partial;
+
   using total_type = total_of<Operation>;
   static constexpr int partitions_per_tile = warp_tiles;
-  static constexpr int totals_bytes = exchange_bytes<partial, Reader::longest_vector>;
 
-  /// It exchanges a round's running totals, and two words of flags for each thread.
-  SEETHRU_FN static constexpr pass_facts facts() { return {Reader::bytes, 0, totals_bytes + 16, false}; }
+  SEETHRU_FN static constexpr pass_facts facts() {
+    return {Reader::bytes, 0, segment_pass::shared_bytes, false};
+  }
 
   struct tile_state {
     tile_prefix<Operation> prefix;
@@ -29,9 +29,6 @@ struct segment_pass {
     } firsts[warp_tiles];
   };
 
-  segment_heads<Offsets> heads;
-  Operation op;
-  Reader reader;
   Out out;
   typename Operation::result of_nothing;
 
@@ -50,7 +47,7 @@ struct segment_pass {
           write(to, label, total);
         }
       };
-      const total_type open = reduce_segments(block, memory, range, emit);
+      const total_type open = this->reduce(block, memory.exchange, range, emit);
       if (detail::lane_of(block) != 0) continue;
       state.prefix.of_warp_tile(w) = {open, range.segments > 0 ? 1 : 0};
       state.firsts[w].segment = range.segments > 0 ? range.first_segment : -1;
@@ -73,127 +70,8 @@ struct segment_pass {
   SEETHRU_DEVICE static void prefetch(const thread_block auto& /*block*/, const tile_number& /*which*/) {}
 
  private:
-  static constexpr int ahead = kernel_tuning::offsets_ahead;
-
   SEETHRU_DEVICE void write(const auto& to, index_t segment, const total_type& total) const {
     detail::assign(to.at(segment), total ? op.finish(*total) : of_nothing);
-  }
-
-  /// Calls `emit(label, total)` for each segment that ends here, and returns the total after them in lane 0.
-  /// Totals that are too large to exchange are made a segment at a time.
-  SEETHRU_DEVICE total_type reduce_segments(const thread_block auto& block,
-                                            [[maybe_unused]] const tile_memory& memory,
-                                            const segment_tile& range, const auto& emit) const {
-    if constexpr (totals_bytes > 0) {
-      return reduce_rounds(block, memory, range, emit);
-    } else {
-      int begin = 0;
-      SEETHRU_NO_UNROLL
-      for (int label = 0;; ++label) {
-        const int end = label < range.segments ? heads.within(range, label).end : range.end;
-        const total_type total = detail::warp_tile_reduce(block, op, reader, {range.base, begin, end});
-        if (label == range.segments) return total;
-        if (detail::lane_of(block) == 0) emit(label, total);
-        begin = end;
-      }
-    }
-  }
-
-  SEETHRU_DEVICE total_type reduce_rounds(const thread_block auto& block, const tile_memory& memory,
-                                          const segment_tile& range, const auto& emit) const {
-    const int lane = detail::lane_of(block);
-    const warp_exchange<partial> totals(memory.exchange);
-    const head_flags flags{static_cast<unsigned*>(memory.exchange) + (block.warp_size() * totals_bytes / 4)};
-    detail::prefetch_range<cache::l2>(heads.offsets, range.first_segment, range.segments, lane,
-                                      block.warp_size());
-
-    total_type open;
-    int done = 0;
-    reader.for_rounds(block, range, [&](const lane_vector auto& vector) {
-      // Flag where segments end in this round. The next is likely to end as many.
-      const tile_range round = vector.round;
-      flags.words[lane] = flags.words[lane + block.warp_size()] = 0;
-      block.warp_barrier();
-      const int ended = flag_ends(block, range, round, done, flags);
-      detail::prefetch_range<cache::l1>(
-          heads.offsets, range.first_segment + ended,
-          smaller(ended - done + kernel_tuning::spare_offsets, range.segments - ended), lane,
-          block.warp_size());
-      block.warp_barrier();
-
-      // Scan the elements into shared memory.
-      const int first = vector.first - round.begin;
-      detail::scan_round<true>(
-          block, op, vector, detail::reading(reader.program, vector), flags.at(first, vector.count), open,
-          [&](int k, const auto& /*before*/, const partial& after) { totals.set(first + k, after); });
-      if (ended > done && flags.at(round.end - round.begin, 1) != 0) open.reset();
-      block.warp_barrier();
-
-      // Each lane takes a segment, whose total is at its last element.
-      for_labels(block, range, done, ended, [&](int label, const tile_range& piece) {
-        total_type total;
-        if (piece.begin < piece.end && round.begin < piece.end && piece.end <= round.end)
-          total.emplace(totals[piece.end - 1 - round.begin]);
-        emit(label, total);
-      });
-      done = ended;
-    });
-
-    SEETHRU_NO_UNROLL
-    for (int label = done + lane; label < range.segments; label += block.warp_size()) {
-      static_cast<void>(heads.within(range, label));  // checks the offsets
-      emit(label, total_type());
-    }
-    return open;
-  }
-
-  /// Flags the ends of the segments from `label` on that `round` reaches, counting from its start. Returns
-  /// the label after them.
-  SEETHRU_DEVICE int flag_ends(const thread_block auto& block, const segment_tile& range,
-                               const tile_range& round, int label, head_flags flags) const {
-    for (;;) {
-      const auto mine =
-          detail::stepped(heads.offsets, range.first_segment + 1 + label + detail::lane_of(block));
-      const int left = range.segments - label - detail::lane_of(block);
-      int ends[ahead];
-      SEETHRU_UNROLL
-      for (int u = 0; u < ahead; ++u) {
-        const int k = u * block.warp_size();
-        ends[u] = k < left ? heads.place(range, detail::to_index(detail::read(mine, index_t{k}))) : INT32_MAX;
-      }
-      SEETHRU_UNROLL
-      for (const int end : ends) {
-        if (round.begin < end && end <= round.end) flags.set(block, end - round.begin);
-        const int reached = bit_count(block.ballot(end <= round.end));
-        label += reached;
-        if (reached < block.warp_size()) return label;
-      }
-    }
-  }
-
-  /// Calls `visit(label, its part of the range)` from `first` up to `last`, a lane each.
-  SEETHRU_DEVICE void for_labels(const thread_block auto& block, const segment_tile& range, int first,
-                                 int last, const auto& visit) const {
-    SEETHRU_NO_UNROLL
-    for (; first < last; first += ahead * block.warp_size()) {
-      const int label = first + detail::lane_of(block);
-      const auto mine = detail::stepped(heads.offsets, range.first_segment + label);
-      source_value_t<Offsets> bounds[ahead][2] = {};
-      SEETHRU_UNROLL
-      for (int u = 0; u < ahead; ++u) {
-        const int k = u * block.warp_size();
-        if (label + k >= last) continue;
-        bounds[u][0] = detail::read(mine, index_t{k});
-        bounds[u][1] = detail::read(mine, index_t{k} + 1);
-      }
-      SEETHRU_UNROLL
-      for (int u = 0; u < ahead; ++u) {
-        const int k = u * block.warp_size();
-        if (label + k >= last) break;
-        visit(label + k,
-              heads.piece(range, label + k, detail::to_index(bounds[u][0]), detail::to_index(bounds[u][1])));
-      }
-    }
   }
 };
 

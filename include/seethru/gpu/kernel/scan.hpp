@@ -44,7 +44,8 @@ struct scan_work {
         const auto emit = [&](int k, const auto& before, const auto& after) {
           detail::assign(out.at(vector.at(k)), form(op, ((starts >> k) & 1U) != 0, before, after));
         };
-        detail::scan_round<HasHeads>(block, op, vector, element, starts, earlier.open, emit);
+        detail::scan_round<HasHeads ? heads_in::some : heads_in::none>(block, op, vector, element, starts,
+                                                                       earlier.open, emit);
       };
       if constexpr (held_bytes > 0) {
         scan(held_vector<value, Vector>(memory.held, vector), writer.program);

@@ -25,10 +25,12 @@ struct select_work {
     if constexpr (sizeof...(Compactions) == 1) {
       detail::slot_at<0>(compactions)(block, memory, range, found.count, earlier.heads);
     } else {
+      constexpr int piece_size =
+          power_of_two_up_to(larger(kernel_tuning::partition_bytes / larger(2 * bytes, 4), 256));
       // They go a piece at a time, so that the second finds its elements in the cache.
       SEETHRU_NO_UNROLL
-      for (int begin = range.begin; begin < range.end; begin += kernel_tuning::partition_piece) {
-        const tile_range piece{range.base, begin, smaller(begin + kernel_tuning::partition_piece, range.end)};
+      for (int begin = range.begin; begin < range.end; begin += piece_size) {
+        const tile_range piece{range.base, begin, smaller(begin + piece_size, range.end)};
         const int heads = memory.flags.count(block, piece).count;
         detail::slot_at<0>(compactions)(block, memory, piece, heads, earlier.heads);
         detail::slot_at<1>(compactions)(block, memory, piece, heads, earlier.heads);

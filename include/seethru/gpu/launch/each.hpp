@@ -1,10 +1,24 @@
 // Runs a program once at every position, on a GPU.
 #pragma once
 
-#include <seethru/gpu/kernel/each.hpp>
 #include <seethru/gpu/launch/facts.hpp>
+#include <seethru/gpu/plan/bands.hpp>
 
 namespace seethru::detail {
+
+template <class Program>
+bool try_bands(const gpu_backend auto& gpu, const Program& program, const call_facts& call,
+               call_trace& trace) {
+  using kernel = each_band_kernel<Program>;
+  const auto plan = detail::plan_bands<kernel::count>(call);
+  if (!fits_narrow(plan.threads + call.device.block_size)) return false;
+  plan_element_access(call).explain(trace);
+  detail::note_size<kernel>(gpu, trace);
+  trace.print("bands", call.work.extents());
+  detail::launch(gpu, kernel{plan, program}, ceil_div(plan.threads, call.device.block_size),
+                 call.device.block_size * kernel::shape::exchange_bytes);
+  return true;
+}
 
 template <int MostAxes, gpu_backend Backend, class Program>
 SEETHRU_PLANNING void launch_each(const Backend& gpu, const Program& program, const layout& work,
@@ -12,6 +26,9 @@ SEETHRU_PLANNING void launch_each(const Backend& gpu, const Program& program, co
   constexpr int operands = operands_t<Program>::size;
   using wide = shape_for<Program, aligned_access>;
   const call_facts call = detail::facts_of<wide, Program>(gpu, work);
+  if constexpr (MostAxes > 1 && staged_inputs(traits_table<operands_t<Program>>) >= fewest_stencil_inputs) {
+    if (is_stencil(work) && detail::try_bands(gpu, program, call, trace)) return;
+  }
   const access_plan access = plan_access(call);
 
   if constexpr (MostAxes > 1 && may_use_boxes<Program>) {
@@ -29,7 +46,8 @@ SEETHRU_PLANNING void launch_each(const Backend& gpu, const Program& program, co
   const auto rows = detail::plan_rows<operands, MostAxes>(call, work, shape, access, false);
   detail::with_access<wide>(work, access, trace, [&]<class Access>(Access /*tag*/) {
     const each_kernel<Program, Access, MostAxes> kernel{program, {rows}, first_offsets<operands>(work)};
-    detail::launch(gpu, kernel, ceil_div(rows.fragments, call.device.block_size));
+    detail::launch(gpu, kernel, ceil_div(rows.fragments, call.device.block_size),
+                   call.device.block_size * shape_for<Program, Access>::exchange_bytes);
   });
 }
 

@@ -23,9 +23,11 @@ struct find_partition {
   Heads heads;
   int tile_size;
   merge_point* partitions;
+  bool are_few;
 
   SEETHRU_DEVICE void operator()(index_t number) const {
-    partitions[number] = heads.partition(number, tile_size);
+    partitions[number] =
+        are_few ? heads.template partition<16>(number, tile_size) : heads.partition(number, tile_size);
   }
 };
 
@@ -55,7 +57,9 @@ SEETHRU_PLANNING void launch_in_order(const Backend& gpu, Pass pass) {
     if constexpr (merge_path_heads<heads>) {
       auto* const found = static_cast<merge_point*>(scratch.data());
       const int between = plan.tile_size / Pass::partitions_per_tile;
-      detail::for_each_index(gpu, partitions, find_partition<heads>{pass.heads, between, found});
+      detail::for_each_index(
+          gpu, partitions,
+          find_partition<heads>{pass.heads, between, found, partitions <= device.tuning->few_partitions});
       pass.heads.partitions = found;
     }
   }
@@ -109,9 +113,12 @@ void launch_reduce_runs(const gpu_backend auto& gpu, const head_rule auto& heads
   detail::launch_in_order(gpu, flagged_pass{heads, op, work});
 }
 
-void launch_reduce_segments(const gpu_backend auto& gpu, const auto& heads, const auto& op,
-                            const auto& reader, const auto& out, const auto& of_nothing) {
-  detail::launch_in_order(gpu, segment_pass{heads, op, reader, out, of_nothing});
+template <class Offsets, class Operation, class Reader, class Out>
+void launch_reduce_segments(const gpu_backend auto& gpu, const segment_heads<Offsets>& heads,
+                            const Operation& op, const Reader& reader, const Out& out,
+                            const typename Operation::result& of_nothing) {
+  detail::launch_in_order(
+      gpu, segment_pass<Offsets, Operation, Reader, Out>{{heads, op, reader}, out, of_nothing});
 }
 
 }  // namespace seethru::detail

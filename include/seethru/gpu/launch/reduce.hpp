@@ -5,8 +5,11 @@
 #include <seethru/gpu/kernel/reduce_boxes.hpp>
 #include <seethru/gpu/launch/facts.hpp>
 #include <seethru/gpu/plan/splits.hpp>
+#include <seethru/program/actions.hpp>
 
 namespace seethru::detail {
+
+inline constexpr const char* why_no_order = "tiles would not keep a fold's order";
 
 /// Launches a block for each split of each set, with somewhere to leave their totals.
 template <gpu_backend Backend, class Kernel>
@@ -14,7 +17,7 @@ void launch_splits(const Backend& gpu, Kernel kernel, index_t rows, int shared_b
   auto& grid = kernel.grid;
   grid.rows = rows;
   const auto sets = static_cast<index_t>(grid.sets.value());
-  const int more = second_level(grid);
+  const int more = detail::second_level(grid);
   const std::size_t bytes = rows * (grid.splits + more) * sizeof(*grid.totals);
   const workspace memory = grid.splits > 1 ? workspace(gpu, sets * (1 + more), bytes) : workspace();
   grid.tickets = memory.tickets();
@@ -36,16 +39,20 @@ SEETHRU_PLANNING void launch_reduce(const Backend& gpu, const Program& program, 
   const access_plan access = plan_access(call);
   const index_t group_size = work.reduced.size();
 
-  if constexpr (MostAxes > 1 && Operation::commutes && sizeof(total_of<Operation>) <= 64 &&
-                may_use_boxes<Program>) {
+  if constexpr (MostAxes > 1 && (Operation::commutes || !std::is_same_v<Output, constructed_at>) &&
+                sizeof(total_of<Operation>) <= 64 && may_use_boxes<Program>) {
     using kernel = reduce_boxes_kernel<Program, Operation, Output>;
     thread_local last_tiling<reduction_tiling<operands - 2>, operands> last;
     const int join_bytes = block_reduce_bytes<true, Operation>(call.device.block_size);
-    if (const auto& tiling = last.tiling;
-        join_bytes <= call.device.shared_bytes && last.suits(call, access)) {
+    const bool fits = Operation::commutes ? join_bytes <= call.device.shared_bytes
+                                          : work.reduced.rank == 1 &&
+                                                group_size <= tuning.longest_ordered_group /
+                                                                  larger(bytes_moved<Program>(false), 1);
+    if (!fits && !Operation::commutes && crossing_axis(whole) != whole.rank - 1) trace.note(why_no_order);
+    if (const auto& tiling = last.tiling; fits && last.suits(call, access, !Operation::commutes)) {
       detail::note_size<kernel>(gpu, trace);
       trace.print("tiled", whole.extents(), chunk_bytes);
-      const int shared_bytes = larger(tiling.shared_bytes, join_bytes);
+      const int shared_bytes = larger(tiling.shared_bytes, Operation::commutes ? join_bytes : 0);
       const index_t sets = tiling.grid.tiles / tiling.tiles_per_set;
       const index_t blocks = blocks_for_sets(sets, detail::blocks_at_once<kernel>(gpu, shared_bytes), tuning);
       const split_plan plan =
@@ -55,7 +62,7 @@ SEETHRU_PLANNING void launch_reduce(const Backend& gpu, const Program& program, 
       return detail::launch_splits(gpu, boxes, sets * tiling.groups.value(), shared_bytes);
     }
   } else if (crossing_axis(whole) != whole.rank - 1) {
-    trace.note(Operation::commutes ? why_no_boxes : "tiles would not keep a fold's order");
+    trace.note(Operation::commutes ? why_no_boxes : why_no_order);
   }
 
   detail::with_access<wide>(whole, access, trace, [&]<class Access>(Access /*tag*/) {

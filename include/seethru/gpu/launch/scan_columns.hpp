@@ -2,12 +2,53 @@
 #pragma once
 
 #include <seethru/gpu/launch/launch.hpp>
+#include <seethru/gpu/plan/access.hpp>
 #include <seethru/gpu/plan/columns.hpp>
 #include <seethru/layout/reduction.hpp>
 #include <seethru/platform/trace.hpp>
 #include <seethru/program/describe.hpp>
 
 namespace seethru::detail {
+
+/// A thread reads seven of them at once when it looks back.
+inline constexpr std::size_t largest_strip_partial = 24;
+
+/// Returns false, having done nothing, where blocks may not wait for each other, or no strip suits.
+template <gpu_backend Backend, class Program, class Operation, class Form>
+SEETHRU_PLANNING bool try_scan_strips(const Backend& gpu, const Program& program, const Operation& op,
+                                      const Form& form, const reduction& work, call_trace& trace) {
+  using kernel_type = strip_kernel<Program, Operation, Form>;
+  using partial = typename Operation::partial;
+  constexpr int operands = operands_t<Program>::size;
+  if constexpr (!Backend::blocks_always_progress) {
+    if (!gpu.blocks_progress()) return false;
+  }
+  const gpu_limits device = gpu.limits();
+  const int bytes = larger(bytes_moved<Program>(false), 1);
+  const strip_plan plan =
+      plan_strips(work.groups.size(), work.groups.extent[work.groups.rank - 1], work.reduced.size(), bytes,
+                  sizeof(partial), kernel_type::ahead, device);
+  if (plan.width == 0) return false;
+  if (tracing()) trace.print("strips", work.whole<operands>().extents(), bytes);
+
+  const scratch_array<std::uint64_t> slots(gpu,
+                                           1 + (column_nodes(plan.tiles) * slots_for<partial> * plan.groups));
+  const auto down = steps_along<operands>(work.reduced, 0);
+  const kernel_type kernel{plan,
+                           program,
+                           op,
+                           form,
+                           walk_of<operands, max_rank - 1>(work.groups, work.groups.rank),
+                           first_offsets<operands>(work.groups),
+                           down,
+                           offsets<operands>{}.after(down, plan.round_rows),
+                           {slots.data() + 1, plan.groups, static_cast<unsigned>(plan.tiles)},
+                           reinterpret_cast<unsigned*>(slots.data())};
+  const std::size_t shared_bytes = 16 + (plan.totals(device.block_size) * sizeof(total_of<Operation>)) +
+                                   (device.block_size * plan.rounds * sizeof(partial));
+  detail::launch(gpu, kernel, plan.strips.value() * plan.tiles, static_cast<int>(shared_bytes));
+  return true;
+}
 
 /// Returns false, having done nothing, unless the groups are columns.
 template <gpu_backend Backend, class Program, class Operation, class Form>
@@ -25,6 +66,10 @@ SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& progra
 
   const int bytes = work.groups.operands[work.lead].element_bytes;
   const auto plan = plan_columns(groups, rows, bytes, sizeof(total_type), kernel_type::depth, device);
+  trace.note(one_at_a_time);
+  if constexpr (sizeof(typename Operation::partial) <= largest_strip_partial) {
+    if (plan.splits > 1 && detail::try_scan_strips(gpu, program, op, form, work, trace)) return true;
+  }
   if (plan.splits > 1) trace.note("there are few columns, so they are read twice");
   if (tracing()) trace.print("columns", work.whole<operands>().extents(), bytes);
 

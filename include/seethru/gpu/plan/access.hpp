@@ -17,12 +17,16 @@ struct call_facts {
   fragment_shape by_element;
 };
 
+inline constexpr const char* one_at_a_time = "it goes an element at a time";
+
 enum class access_kind : std::uint8_t { aligned, shifted, element };
 
 struct access_plan {
   access_kind kind = access_kind::element;
   alignment_peel peel;
-  int width = 0;           ///< The bytes in the widest access.
+  int width = 0;  ///< The bytes in the widest access.
+  std::uint64_t unshifted =
+      0;                   ///< A bit for each of the first operands whose vectors all start on a boundary.
   bool suits_rows = true;  ///< Rows are long or neat enough that little time goes on their tails.
 
   /// Why a faster kind was not chosen: the array, what is wrong with it, and a figure.
@@ -35,22 +39,26 @@ struct access_plan {
   void explain(call_trace& trace) const {
     trace.note_width(width);
     if (why.what != nullptr) trace.note("array ", why.array, " ", why.what, " ", why.figure);
+    if (kind == access_kind::element && 0 < width && width < widest_access) trace.note(one_at_a_time);
   }
 };
 
-/// Whether every step from one row to another is a multiple of `period`.
+/// Whether every step from one row to another is a multiple of `period`, a power of two.
 inline bool rows_agree(const per_axis<axis_capacity>& strides, int rank, index_t period) {
-  return !any_of(strides, rank - 1, [&](index_t stride) { return stride % period != 0; });
+  return !any_of(strides, rank - 1, [&](index_t stride) { return (stride & (period - 1)) != 0; });
 }
 
 SEETHRU_PLANNING inline alignment_peel peel_for(const placement& lead, int rank, int width,
                                                 bool rows_are_long) {
+  const index_t stride = lead.stride[rank - 1];
+  if (stride < 0 && !lead.written) return {};
   // In a long row, whole warps start on a cache line.
   for (const int boundary : {rows_are_long ? 8 * width : width, width}) {
     const int period = operand_traits{lead.element_bytes}.period(boundary);
-    for (int bias = 0; bias < period && lead.stride[rank - 1] == 1; ++bias) {
-      if (lead.misalignment(boundary, -lead.offset - bias) != 0) continue;
-      alignment_peel peel{static_cast<unsigned>(bias), static_cast<unsigned>(period - 1)};
+    for (int bias = 0; bias < period && magnitude(stride) == 1; ++bias) {
+      if (lead.misalignment(boundary, (stride > 0 ? -bias : bias + 1) - lead.offset) != 0) continue;
+      alignment_peel peel{static_cast<unsigned>(bias), static_cast<unsigned>(period - 1), 0,
+                          static_cast<int>(stride)};
       peel.most = rows_agree(lead.stride, rank, period) ? peel.at(lead.offset) : period - 1;
       return peel;
     }
@@ -81,7 +89,7 @@ SEETHRU_PLANNING inline access_plan plan_element_access(const call_facts& call) 
     if (operand.bytes == 0) continue;
     plan.width = larger(plan.width, smaller(operand.alignment, widest_access));
     if (i == call.by_element.lead && work.operands[i].is_memory() &&
-        length >= call.device.tuning->row_aligned_to_lines)
+        work.operands[i].stride[work.rank - 1] == 1 && length >= call.device.tuning->row_aligned_to_lines)
       plan.peel = peel_for(work.operands[i], work.rank, 4, true);
     if (!operand.staged || operand.is_texture)
       plan.why = {i, "is foreign, a texture, large or needed in place, so accesses have size", operand.bytes};
@@ -89,7 +97,8 @@ SEETHRU_PLANNING inline access_plan plan_element_access(const call_facts& call) 
   return plan;
 }
 
-SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call) {
+/// With `stores_backward`, the lead operand may be written at stride -1.
+SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call, bool stores_backward = false) {
   const layout& work = call.work;
   const plan_tuning& tuning = *call.device.tuning;
   access_plan by_element = plan_element_access(call);
@@ -108,12 +117,18 @@ SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call) {
     const int width = operand.width(elements);
     const index_t stride = work.operands[i].stride[work.rank - 1];
     plan.width = larger(plan.width, width);
-    if (stride == 1 && stays_aligned(work.operands[i], work.operands[lead], plan.peel, work.rank, width))
+    if (stride == 1 && plan.peel.direction > 0 &&
+        stays_aligned(work.operands[i], work.operands[lead], plan.peel, work.rank, width)) {
+      plan.unshifted |= i < 64 ? std::uint64_t{1} << i : 0;
       continue;
+    }
     plan.kind = access_kind::shifted;
     plan.why = stride == 1 ? access_plan::reason{i, "is off a boundary of", width}
                            : access_plan::reason{i, "has stride", stride};
     by_element.why = plan.why;
+    if (stores_backward && i == lead && operand.written && stride == -1 && reverses_wide(operand.bytes) &&
+        plan.peel.direction < 0)
+      continue;
     if (operand.written ? stride != 1 || i == lead : !loads_wide(operand.bytes, stride, call.wide.takes_gaps))
       return by_element;
   }

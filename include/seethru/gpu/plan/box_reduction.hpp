@@ -21,13 +21,18 @@ struct reduction_tiler {
   const layout& work;
   int group_rank;
   const gpu_limits& device;
+  bool keeps_order =
+      false;  ///< One thread then takes each group, which must have one axis and fit in a tile.
   const plan_tuning& tuning = *device.tuning;
   placement results{0, group_numbers(work).stride, nullptr, 4, true};
 
   /// Items count through the groups fastest.
   SEETHRU_PLANNING box_plan plan() const {
     const auto cost = [&](const tile_extents& tile) { return extra_cost(tile); };
-    const tile_extents tile = tile_grower<decltype(cost)>{work, device, cost}.grow(/*always_fills=*/true);
+    tile_extents least = one_element;
+    if (keeps_order) least[group_rank] = work.extent[group_rank];
+    const tile_extents tile =
+        tile_grower<decltype(cost)>{work, device, cost}.grow(least, /*always_fills=*/true);
     return {work, tile, with_reduced_axes(by_groups(tile), tile), device,
             /*may_split_bursts=*/true};
   }
@@ -38,7 +43,7 @@ struct reduction_tiler {
       if (k < group_rank) share.groups *= tile[k];
       (k < group_rank ? share.sets : share.tiles_per_set) *= ceil_div(work.extent[k], tile[k]);
     }
-    share.threads = power_of_two_up_to(device.block_size / share.groups);
+    share.threads = keeps_order ? 1 : power_of_two_up_to(device.block_size / share.groups);
     share.holds_whole_groups = share.tiles_per_set == 1 && share.threads == 1;
     return share;
   }

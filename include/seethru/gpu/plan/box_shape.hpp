@@ -92,8 +92,9 @@ struct tile_grower {
   index_t budget = smaller(tuning.box_budget, device.shared_bytes * 5 / 6);  ///< The rest is for padding.
 
   /// Unless it `always_fills` the room, a small tile stays small, so that more blocks share a processor.
-  SEETHRU_PLANNING tile_extents grow(bool always_fills = false) const {
-    tile_extents tile = seed();
+  SEETHRU_PLANNING tile_extents grow(const tile_extents& least = one_element,
+                                     bool always_fills = false) const {
+    tile_extents tile = seed(least);
     while (grow_once(tile)) {
     }
     if (always_fills || 3 * bytes_of(tile) > 2 * budget) fill_up(tile);
@@ -130,8 +131,7 @@ struct tile_grower {
 
   /// Takes whole the axes that span only a sector or two of some array. Part of one would shatter that
   /// array's bursts, so no single doubling would ever lead there.
-  SEETHRU_PLANNING tile_extents seed() const {
-    tile_extents tile = one_element;
+  SEETHRU_PLANNING tile_extents seed(tile_extents tile) const {
     for (int k = 0; k < work.rank; ++k) {
       const auto is_short = [&](const placement& place) {
         return place.bytes_along(k) > 0 && work.extent[k] <= tuning.short_axis_bytes / place.bytes_along(k);

@@ -156,10 +156,11 @@ bool plan_tiling(box_tiling<Count, Count>& tiling, const layout& work, const gpu
 
 /// `work` has the axes of the groups first.
 template <int Arrays>
-bool plan_tiling(reduction_tiling<Arrays>& tiling, const layout& work, const gpu_limits& device) {
+bool plan_tiling(reduction_tiling<Arrays>& tiling, const layout& work, const gpu_limits& device,
+                 bool keeps_order) {
   int group_rank = 0;
   while (group_numbers(work).stride[group_rank] != 0) ++group_rank;
-  const reduction_tiler tiler{work, group_rank, device};
+  const reduction_tiler tiler{work, group_rank, device, keeps_order};
   const box_plan plan = tiler.plan();
   const reduction_tile share = tiler.share_of(plan.tile);
   index_t groups = 1;
@@ -167,7 +168,7 @@ bool plan_tiling(reduction_tiling<Arrays>& tiling, const layout& work, const gpu
     groups *= digit.axis < group_rank ? digit.count : 1;
   const divisor<std::uint32_t> in_a_tile(groups);
   tiling = {{}, in_a_tile, lowest_bit(share.threads), share.tiles_per_set, share.holds_whole_groups};
-  return detail::make_tiling(tiling, work, plan, device);
+  return plan.shared_bytes <= device.shared_bytes && detail::make_tiling(tiling, work, plan, device);
 }
 
 /// Points a tiling at the arrays of `work`.
@@ -190,8 +191,10 @@ struct last_tiling {
   bool is_worthwhile = false;
   Tiling tiling{};
 
-  /// Returns whether box tiles would help, in which case `tiling` is ready.
-  SEETHRU_PLANNING bool suits(const call_facts& call, const access_plan& access) {
+  /// Returns whether box tiles would help, in which case `tiling` is ready. `options` go to `plan_tiling`,
+  /// and
+  /// must always be the same.
+  SEETHRU_PLANNING bool suits(const call_facts& call, const access_plan& access, auto... options) {
     layout_with<Count> boxed(call.work, 0);
     for (int i = 0; i < std::ssize(call.operands); ++i)
       boxed.operands[i].element_bytes *= has_box(call.operands[i]) ? 1 : 0;
@@ -199,7 +202,7 @@ struct last_tiling {
     if (device != call.device || !work.is_like(boxed, chunk_bytes)) {
       work.copy_from(boxed);
       device = call.device;
-      is_worthwhile = detail::plan_tiling(tiling, work, device);
+      is_worthwhile = detail::plan_tiling(tiling, work, device, options...);
     }
     detail::aim(tiling, boxed);
     return is_worthwhile;

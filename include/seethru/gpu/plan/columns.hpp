@@ -3,6 +3,8 @@
 
 #include <seethru/backend/executor.hpp>
 #include <seethru/gpu/kernel/scan_columns.hpp>
+#include <seethru/gpu/kernel/scan_strips.hpp>
+#include <seethru/program/describe.hpp>
 
 namespace seethru::detail {
 
@@ -34,6 +36,41 @@ SEETHRU_PLANNING inline column_plan plan_columns(index_t columns, index_t rows, 
   const index_t each = round * clamped(ceil_div(rows, wanted * round), fewest_rounds, most_rounds);
   const index_t splits = ceil_div(rows, each);
   return {columns, rows, lowest_bit(width), divisor<std::uint64_t>(strips), each, splits};
+}
+
+/// For `groups` of which each `neighbours` lie side by side. Strips are as wide as a warp, unless their tiles
+/// would then be so short that the totals take over 1% of the input.
+SEETHRU_PLANNING inline strip_plan plan_strips(index_t groups, index_t neighbours, index_t rows,
+                                               int element_bytes, int partial_bytes, int ahead,
+                                               const gpu_limits& device) {
+  const plan_tuning& tuning = *device.tuning;
+  strip_plan plan{groups, rows};
+  plan.lanes = smaller(device.narrowest_warp, device.block_size);
+  constexpr int most_levels = 11;
+  const index_t totals =
+      index_t{device.block_size + (most_levels * plan.lanes)} * 2 * larger(partial_bytes, 4);
+  const index_t room = (device.shared_bytes - 16 - totals) / device.block_size;
+  plan.rounds = static_cast<int>(smaller(tuning.held_column_bytes, room) / partial_bytes / ahead * ahead);
+  if (plan.rounds < 1) return {};
+  const auto tile_rows = [&] {
+    return index_t{device.block_size} / plan.lanes * plan.rounds * plan.round_rows;
+  };
+  const index_t node_bytes = 10 * ceil_div(partial_bytes, 4);  // with its share of the parents
+
+  for (int most = plan.lanes; most > 0; most /= 2) {
+    plan.width = static_cast<int>(ceil_div(neighbours, ceil_div(neighbours, most)));
+    plan.round_rows = plan.lanes / plan.width;
+    if (most < plan.lanes && plan.width < neighbours &&
+        plan.width * element_bytes < tuning.narrowest_strip_bytes)
+      break;
+    if (100 * node_bytes > tile_rows() * element_bytes) continue;
+    plan.tiles = ceil_div(rows, tile_rows());
+    const index_t strips = ceil_div(groups, plan.width);
+    if (!fits_narrow(strips * plan.tiles)) break;
+    plan.strips = divisor<std::uint32_t>(strips);
+    return plan;
+  }
+  return {};
 }
 
 }  // namespace seethru::detail

@@ -8,15 +8,24 @@ namespace seethru::detail {
 
 SEETHRU_PLANNING inline histogram_plan plan_histogram(index_t size, index_t slots, const gpu_limits& device) {
   const plan_tuning& tuning = *device.tuning;
-  const index_t room = smaller(tuning.histogram_room, device.shared_bytes) / 4;
+  const index_t room = smaller(tuning.histogram_room, device.shared_bytes) / 4 - tuning.histogram_copies;
   histogram_plan plan{1, slots <= room ? static_cast<int>(slots) : 0};
-  while (plan.slots > 0 && plan.copies < tuning.histogram_copies &&
-         2 * slots * plan.copies <= smaller(room, tuning.histogram_counters))
-    plan.copies *= 2;
   const index_t worthwhile =
-      size / (tuning.elements_per_counter * larger(plan.slots * plan.copies, kernel_tuning::histogram_tile));
+      size / (tuning.elements_per_counter * larger(plan.slots, tuning.histogram_tile / 8));
   const index_t fewest = (size >> 31) + 1;  // so that 32 bits hold a block's count
-  plan.blocks = larger(smaller(worthwhile, tuning.histogram_blocks * device.processors), fewest);
+  const index_t waves = clamped(worthwhile / (8 * kernel_tuning::histogram_blocks * device.processors), 1,
+                                tuning.histogram_waves);
+  plan.blocks =
+      larger(smaller(worthwhile, waves * kernel_tuning::histogram_blocks * device.processors), fewest);
+
+  const index_t counters =
+      smaller(smaller(room, tuning.histogram_counters), size / (plan.blocks * tuning.elements_per_counter));
+  while (plan.slots > 0 && plan.copies < tuning.histogram_copies && 2 * slots * plan.copies <= counters)
+    plan.copies *= 2;
+  // Every warp should have a few tiles, of whole rounds.
+  const index_t warps = plan.blocks * device.block_size / device.narrowest_warp;
+  plan.tile =
+      power_of_two_up_to(clamped(size / (4 * warps), tuning.histogram_tile / 8, tuning.histogram_tile));
   return plan;
 }
 

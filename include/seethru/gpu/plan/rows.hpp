@@ -7,28 +7,34 @@
 
 namespace seethru::detail {
 
+/// Fills in an `inner_rows`. Operands that are `unshifted` never load past a vector's ends.
+SEETHRU_PLANNING inline void find_inner_rows(offset_range* inner, const call_facts& call, const layout& rows,
+                                             int elements, std::uint64_t unshifted) {
+  for (int i = 0; i < std::ssize(call.operands); ++i, unshifted /= 2) {
+    const index_t reach = rows.operands[i].stride[rows.rank - 1] * (rows.extent[rows.rank - 1] - 1);
+    inner[i] = {INT64_MIN, INT64_MAX};
+    if (!call.operands[i].is_wide(elements) || call.work.operands[i].written ||
+        rows.operands[i].stride[rows.rank - 1] == 0 || unshifted % 2 != 0)
+      continue;
+    const offset_range all = call.work.range_of(call.work.operands[i]);
+    const int margin = 2 * elements;
+    inner[i] = {all.lowest + margin - smaller(reach, 0), all.highest - margin - larger(reach, 0)};
+  }
+}
+
 /// `rows` is cut up. It is all of the call's layout, or its last axes, which each group repeats.
 template <int Operands, int MostAxes>
 SEETHRU_PLANNING row_plan<Operands, MostAxes> plan_rows(const call_facts& call, const layout& rows,
                                                         const fragment_shape& shape,
                                                         const access_plan& access, bool is_blocked) {
-  const layout& whole = call.work;
   row_plan<Operands, MostAxes> plan{};
   plan.step = steps_along<Operands>(rows, rows.rank - 1);
   plan.length = rows.extent[rows.rank - 1];
   plan.peel = access.peel;
   plan.has_tails = access.kind == access_kind::shifted || shape.loads_late || plan.peel.most > 0 ||
                    plan.length % shape.elements != 0;
-  for (int i = 0; i < std::ssize(call.operands); ++i) {
-    plan.address[i] = whole.operands[i].address;
-    plan.inner_rows[i] = {INT64_MIN, INT64_MAX};
-    if (!call.operands[i].is_wide(shape.elements) || whole.operands[i].written || plan.step.of[i] == 0)
-      continue;
-    const offset_range all = whole.range_of(whole.operands[i]);
-    const index_t reach = plan.step.of[i] * (plan.length - 1);
-    const int margin = 2 * shape.elements;
-    plan.inner_rows[i] = {all.lowest + margin - smaller(reach, 0), all.highest - margin - larger(reach, 0)};
-  }
+  for (int i = 0; i < std::ssize(call.operands); ++i) plan.address[i] = call.work.operands[i].address;
+  find_inner_rows(plan.inner.of, call, rows, shape.elements, access.unshifted);
 
   index_t per_row = ceil_div(plan.length + plan.peel.most, index_t{shape.elements} * shape.vectors);
   if (MostAxes > 1 && per_row < call.device.tuning->short_row_fragments) {
@@ -48,7 +54,7 @@ template <int Operands, int MostAxes>
 SEETHRU_PLANNING loader_plan<Operands, MostAxes> plan_loader(const call_facts& call, call_trace& trace) {
   const layout& work = call.work;
   const fragment_shape& shape = call.wide;
-  access_plan access = plan_access(call);
+  access_plan access = plan_access(call, /*stores_backward=*/true);
   // Wide rounds need rows that hold a warp's vectors.
   if (const index_t length = work.extent[work.rank - 1];
       work.rank > 1 && access.kind != access_kind::element && length / striped_threads < shape.elements) {
@@ -63,6 +69,7 @@ SEETHRU_PLANNING loader_plan<Operands, MostAxes> plan_loader(const call_facts& c
                                        stores ? access.peel : alignment_peel{}, guard,
                                        access.kind != access_kind::element};
   for (int i = 0; i < Operands; ++i) plan.address[i] = work.operands[i].address;
+  find_inner_rows(plan.inner.of, call, work, shape.elements, 0);
   return plan;
 }
 

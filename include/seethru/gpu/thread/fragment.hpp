@@ -47,6 +47,10 @@ class fragment<Rows, leaf_list<Operands...>> {
   static constexpr bool is_aligned = std::is_same_v<typename shape::access, aligned_access> ||
                                      (Operand::index == shape::lead && writes(Operand::how));
 
+  static constexpr bool loads_in_steps =
+      is_streamed || (std::is_same_v<typename shape::access, shifted_access> &&
+                      detail::staged_inputs(detail::traits_of_each(leaf_list<Operands...>{})) > 1);
+
   struct unstaged {};
 
   template <class Operand>
@@ -83,6 +87,7 @@ class fragment<Rows, leaf_list<Operands...>> {
     }
     reach_ = smaller(last_ - place.guard - elements, (vectors - 1) * rows.gap()) - skipped_;
     detail::for_leaves(program, [this](const auto& leaf, auto /*how*/) { this->load(leaf); });
+    (finish_load<Operands>(), ...);
   }
 
   SEETHRU_DEVICE bool is_full(int u) const {
@@ -97,8 +102,11 @@ class fragment<Rows, leaf_list<Operands...>> {
   /// Whether the row has `count` elements from this fragment's start.
   SEETHRU_DEVICE bool row_reaches(int count) const { return last_ >= count; }
 
-  /// Stores what the program wrote to the full vectors. The whole warp must come here.
-  SEETHRU_DEVICE void store(const thread_block auto& block) const { (store<Operands>(block), ...); }
+  /// Stores what the program wrote to the full vectors. The whole warp must come here. Unless the access is
+  /// streamed, `shared` is the warp's own, and has the shape's `exchange_bytes` for each lane.
+  SEETHRU_DEVICE void store(const thread_block auto& block, void* shared = nullptr) const {
+    (store<Operands>(block, shared), ...);
+  }
 
   /// Calls `visit(first offsets, count)`, in order, for each tail: a vector that has elements but is not
   /// full. `with_full` adds the full ones.
@@ -135,8 +143,14 @@ class fragment<Rows, leaf_list<Operands...>> {
     if constexpr (is_staged<Operand> && is_texture<typename Operand::origin_type>) {
       held.fetch(leaf.origin, start_.of[Operand::index], addresses<Operand>());
     } else if constexpr (is_staged<Operand> && !writes(Operand::how)) {
-      if (!is_streamed || !held.try_aligned_load(addresses<Operand>())) held.load(addresses<Operand>());
+      loads_in_steps ? held.start_load(addresses<Operand>()) : held.load(addresses<Operand>());
     }
+  }
+
+  template <class Operand>
+  SEETHRU_DEVICE void finish_load() {
+    if constexpr (loads_in_steps && is_staged<Operand> && !writes(Operand::how))
+      detail::slot_at<Operand::index>(registers_).finish_load(addresses<Operand>());
   }
 
   template <class Operand>
@@ -152,9 +166,11 @@ class fragment<Rows, leaf_list<Operands...>> {
   }
 
   template <class Operand>
-  SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block) const {
+  SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block,
+                            [[maybe_unused]] void* shared) const {
     if constexpr (is_staged<Operand> && writes(Operand::how))
-      detail::slot_at<Operand::index>(registers_).template store<is_streamed>(block, addresses<Operand>());
+      detail::slot_at<Operand::index>(registers_)
+          .template store<is_streamed>(block, addresses<Operand>(), shared);
   }
 
   const Rows& rows_;

@@ -27,6 +27,11 @@ SEETHRU_INLINE constexpr bool loads_wide(int size, index_t stride, bool takes_ga
          (stride == 2 && size <= 2 && takes_gaps);
 }
 
+/// Whether a thread's `bytes`, in accesses of `width`, are stored by way of shared memory.
+SEETHRU_INLINE constexpr bool is_coalesced(int bytes, int width) {
+  return bytes > widest_access && width >= 4 && bytes > width;
+}
+
 struct fragment_shape {
   int elements = 4;  ///< In a vector.
   int vectors = kernel_tuning::fragment_vectors;
@@ -67,6 +72,12 @@ SEETHRU_FN constexpr int lead_of(const auto& operands, const fragment_shape& sha
   return lead;
 }
 
+SEETHRU_FN constexpr int staged_inputs(const auto& operands) {
+  int count = 0;
+  for (const operand_traits& operand : operands) count += operand.staged && !operand.written ? 1 : 0;
+  return count;
+}
+
 /// `value_bytes` is the size of what a thread holds beside its operands.
 template <class Program>
 SEETHRU_FN constexpr fragment_shape choose_fragment(bool wide, int most_vectors, int value_bytes) {
@@ -75,18 +86,18 @@ SEETHRU_FN constexpr fragment_shape choose_fragment(bool wide, int most_vectors,
   const auto operands = detail::traits_of_each(operands_t<Program>{});
   const int read = detail::bytes_moved<Program>(false);
   int largest = 0;
-  int staged_inputs = 0;
+
   bool loads_late = looks_up<Program>;
   for (const operand_traits& operand : operands) {
     largest = larger(largest, operand.bytes);
-    staged_inputs += operand.staged && !operand.written ? 1 : 0;
+
     loads_late = loads_late || (operand.bytes > 0 && !operand.staged && !operand.written);
   }
   if (larger(largest, value_bytes) > largest_staged_element) return {1, 1, -1, false, false, loads_late};
   if (largest == 0) return {.loads_late = loads_late};
 
-  fragment_shape shape{
-      wide ? detail::vector_length(operands) : 1, most_vectors, -1, false, staged_inputs == 1, loads_late};
+  fragment_shape shape{wide ? detail::vector_length(operands) : 1, most_vectors, -1, false,
+                       detail::staged_inputs(operands) == 1,       loads_late};
   while (shape.elements > 1 && shape.elements * read > budget) shape.elements /= 2;
   if (shape.elements * read <= 8) shape.vectors = shape.elements == 1 && read <= 4 ? 4 * usual : 2 * usual;
   if (read == 0) shape.vectors = shape.elements > 1 ? usual : 2 * usual;
@@ -95,6 +106,16 @@ SEETHRU_FN constexpr fragment_shape choose_fragment(bool wide, int most_vectors,
     shape.wide = shape.wide || (wide && operand.is_wide(shape.elements));
   shape.lead = detail::lead_of(operands, shape);
   return shape;
+}
+
+/// The shared memory that a thread needs to store its vectors.
+SEETHRU_FN constexpr int coalesced_bytes(const auto& operands, int elements) {
+  int most = 0;
+  for (const operand_traits& operand : operands) {
+    if (operand.staged && operand.written && operand.bytes * elements > widest_access)
+      most = larger(most, operand.bytes * elements);
+  }
+  return (most + widest_access - 1) & -widest_access;
 }
 
 /// The shape as constants. Device code cannot use a constant structure, so `value()` makes it anew.
@@ -113,6 +134,7 @@ struct shape_for {
   static constexpr bool wide = value().wide;
   static constexpr bool takes_gaps = value().takes_gaps;
   static constexpr bool loads_late = value().loads_late;
+  static constexpr int exchange_bytes = detail::coalesced_bytes(detail::traits_of_each(operands{}), elements);
 };
 
 }  // namespace seethru::detail

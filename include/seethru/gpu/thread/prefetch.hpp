@@ -19,11 +19,12 @@ SEETHRU_DEVICE void prefetch([[maybe_unused]] const Origin& origin, [[maybe_unus
   }
 }
 
-/// The line at `at` of each operand of a program that is `Staged`, or else of each that is not.
+/// The line at `at` of each operand of a program that is a `Staged` input, or else of each that is not
+/// staged.
 template <cache Level, bool Staged, class Program, class Offsets>
 SEETHRU_DEVICE void prefetch_operands(const Program& program, const Offsets& at) {
   detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
-    if constexpr (traits_of<Operand>().staged == Staged)
+    if constexpr (traits_of<Operand>().staged == Staged && !(Staged && writes(Operand::how)))
       detail::prefetch<Level>(leaf.origin, at.of[Operand::index]);
   });
 }

@@ -11,11 +11,26 @@ namespace seethru::detail {
 struct alignment_peel {
   unsigned bias = 0;
   unsigned mask = 0;
-  int most = 0;  ///< In any row.
+  int most = 0;       ///< In any row.
+  int direction = 1;  ///< The lead operand's stride.
 
   /// How many elements before a row its first vector starts.
   SEETHRU_INLINE int at(index_t lead_offset) const {
-    return static_cast<int>((static_cast<unsigned>(lead_offset) + bias) & mask);
+    return static_cast<int>((static_cast<unsigned>(direction * lead_offset) + bias) & mask);
+  }
+};
+
+/// For each operand, the offsets at which a row may start if its shifted loads are to stay inside the array.
+template <int Operands>
+struct inner_rows {
+  offset_range of[Operands];
+
+  template <int Count>
+  SEETHRU_DEVICE bool hold(const offsets<Operands>& row) const {
+    bool inner = true;
+    SEETHRU_UNROLL
+    for (int i = 0; i < Count; ++i) inner = inner && of[i].lowest <= row.of[i] && row.of[i] <= of[i].highest;
+    return inner;
   }
 };
 
@@ -31,7 +46,7 @@ struct row_plan {
   walk<Operands, MostAxes - 1> outer;
   radix per_row;
   index_t length;
-  offset_range inner_rows[Operands];  ///< A wide load from a row that starts here cannot leave the array.
+  inner_rows<Operands> inner;
   alignment_peel peel;
   int short_row_threads;  ///< Takes the place of `striped_threads`, unless it is 0.
   bool has_tails;
@@ -67,7 +82,9 @@ struct row_fragments : row_plan<Operands, MostAxes> {
     constexpr bool shifts = std::is_same_v<typename Shape::access, shifted_access>;
     const index_t last = number < end ? smaller(this->length - begin, far) : 0;
     return {row.after(this->step, begin), -static_cast<int>(smaller(begin, far)), static_cast<int>(last),
-            shifts && !is_inner(row) ? Shape::elements : 0};
+            shifts && !(MostAxes > 1 && this->inner.template hold<Shape::operands::size>(row))
+                ? Shape::elements
+                : 0};
   }
 
   SEETHRU_DEVICE bool may_have_tails(const auto& mine) const {
@@ -75,14 +92,6 @@ struct row_fragments : row_plan<Operands, MostAxes> {
   }
 
  private:
-  SEETHRU_DEVICE bool is_inner(const position& row) const {
-    bool inner = MostAxes > 1;
-    SEETHRU_UNROLL
-    for (int i = 0; i < Shape::operands::size; ++i)
-      inner = inner && this->inner_rows[i].lowest <= row.of[i] && row.of[i] <= this->inner_rows[i].highest;
-    return inner;
-  }
-
   /// Moves `row` to the fragment's row, and returns the fragment's number within it.
   template <class Word>
   SEETHRU_DEVICE index_t find_row(position& row, index_t number) const {

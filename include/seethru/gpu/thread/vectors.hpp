@@ -1,9 +1,8 @@
 // One array's part of a fragment, in registers: how it is loaded, and how it is stored.
 #pragma once
 
+#include <seethru/gpu/thread/coalesced_store.hpp>
 #include <seethru/gpu/thread/fragment_shape.hpp>
-#include <seethru/gpu/thread/lanes.hpp>
-#include <seethru/gpu/thread/words.hpp>
 
 namespace seethru::detail {
 
@@ -43,7 +42,8 @@ class staged_elements {
         [&](int u, int k, index_t offset) { detail::copy_pieces<T>(&held_[u][k], at.start + offset); });
   }
 
-  SEETHRU_DEVICE static bool try_aligned_load(const addresses& /*at*/) { return false; }
+  SEETHRU_DEVICE void start_load(const addresses& at) { load(at); }
+  SEETHRU_DEVICE static void finish_load(const addresses& /*at*/) {}
 
   /// Asks once whether the texture is bound, so that no branch comes between the fetches.
   SEETHRU_DEVICE void fetch(const texels<T>& origin, index_t first, const addresses& at) {
@@ -55,9 +55,18 @@ class staged_elements {
   }
 
   template <bool Streams>
-  SEETHRU_DEVICE void store(const thread_block auto& /*block*/, const addresses& at) const {
-    at.template for_elements<Elements>(
-        [&](int u, int k, index_t offset) { detail::copy_pieces<T>(at.start + offset, &held_[u][k]); });
+  SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block, const addresses& at,
+                            [[maybe_unused]] void* shared) const {
+    if constexpr (!Streams && Elements == 1 && is_coalesced(sizeof(T), alignof(T))) {
+      SEETHRU_UNROLL
+      for (int u = 0; u < Vectors; ++u) {
+        detail::store_coalesced<smaller<int>(alignof(T), widest_access), sizeof(T)>(
+            block, shared, at.full[u] ? at.start + (u * at.gap * at.step) : nullptr, held_[u][0].part);
+      }
+    } else {
+      at.template for_elements<Elements>(
+          [&](int u, int k, index_t offset) { detail::copy_pieces<T>(at.start + offset, &held_[u][k]); });
+    }
   }
 
  private:
@@ -90,44 +99,51 @@ class staged_words {
       load_aligned(at);
     } else if (at.step == 0) {
       load_repeated(at);
-    } else if (TakesGaps && size <= 2 && at.step == 2) {
-      words<2 * bytes> with_gaps[Vectors];
-      load_windows<2 * bytes>(with_gaps, at, at.start);
-      SEETHRU_UNROLL
-      for (int u = 0; u < Vectors; ++u) held_[u] = detail::every_other<size, bytes>(with_gaps[u]);
+      repeat();
     } else {
-      const bool backward = reverses_wide(size) && at.step < 0;
-      load_windows<bytes>(held_, at, backward ? at.start + 1 - Elements : at.start);
-      if constexpr (reverses_wide(size)) {
-        if (!backward) return;
-        SEETHRU_UNROLL
-        for (int u = 0; u < Vectors; ++u) held_[u] = detail::reversed<size, bytes>(held_[u]);
-      }
+      load_shifted(at);
     }
   }
 
-  SEETHRU_DEVICE bool try_aligned_load(const addresses& at) {
-    if (at.step != 1 || detail::misalignment(at.start, width) != 0) return false;
+  /// `load` in two steps. The first waits for nothing, so several operands' loads overlap unless they are
+  /// shifted.
+  SEETHRU_DEVICE void start_load(const addresses& at) {
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) held_[u] = {};  // for the reason given in `load_windows`
-    load_aligned(at);
-    return true;
+    if (Aligned || is_aligned(at)) load_aligned(at);
+    if (!Aligned && at.step == 0) load_repeated(at);
+  }
+  SEETHRU_DEVICE void finish_load(const addresses& at) {
+    if (!Aligned && !is_aligned(at)) at.step == 0 ? repeat() : load_shifted(at);
   }
 
-  /// The stride is 1. Unless `Aligned`, the whole warp must come here.
+  /// The stride is 1, or for an `Aligned` operand that `Streams`, perhaps -1. The whole warp must come here.
   template <bool Streams>
-  SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block, const addresses& at) const {
-    if constexpr (Aligned) {
+  SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block, const addresses& at,
+                            [[maybe_unused]] void* shared) const {
+    if constexpr (!Aligned) {
+      store_realigned(block, at);
+    } else if constexpr (!Streams && is_coalesced(bytes, width)) {
+      SEETHRU_UNROLL
+      for (int u = 0; u < Vectors; ++u)
+        detail::store_coalesced<width, bytes>(block, shared, at.full[u] ? at.start + (u * at.gap) : nullptr,
+                                              held_[u].data());
+    } else {
+      if constexpr (Streams && reverses_wide(size)) {
+        if (at.step < 0) return store_backward(at);
+      }
       SEETHRU_UNROLL
       for (int u = 0; u < Vectors; ++u) {
         if (at.full[u]) detail::store_chunks<width, bytes, Streams>(at.start + (u * at.gap), held_[u].data());
       }
-    } else {
-      store_realigned(block, at);
     }
   }
 
  private:
+  SEETHRU_DEVICE static bool is_aligned(const addresses& at) {
+    return at.step == 1 && detail::misalignment(at.start, width) == 0;
+  }
+
   SEETHRU_DEVICE void load_aligned(const addresses& at) {
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) {
@@ -136,12 +152,32 @@ class staged_words {
   }
 
   SEETHRU_DEVICE void load_repeated(const addresses& at) {
-    raw<T> copies[Elements] = {};
-    if (at.full[0]) copies[0] = *reinterpret_cast<const raw<T>*>(at.start);
+    if (at.full[0]) repeated_ = *reinterpret_cast<const raw<T>*>(at.start);
+  }
+
+  SEETHRU_DEVICE void repeat() {
+    raw<T> copies[Elements];
     SEETHRU_UNROLL
-    for (int k = 1; k < Elements; ++k) copies[k] = copies[0];
+    for (int k = 0; k < Elements; ++k) copies[k] = repeated_;
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) detail::copy_bytes(&held_[u], copies, bytes);
+  }
+
+  SEETHRU_DEVICE void load_shifted(const addresses& at) {
+    if (TakesGaps && size <= 2 && at.step == 2) {
+      words<2 * bytes> with_gaps[Vectors];
+      load_windows<2 * bytes>(with_gaps, at, at.start);
+      SEETHRU_UNROLL
+      for (int u = 0; u < Vectors; ++u) held_[u] = detail::every_other<size, bytes>(with_gaps[u]);
+      return;
+    }
+    const bool backward = reverses_wide(size) && at.step < 0;
+    load_windows<bytes>(held_, at, backward ? at.start + 1 - Elements : at.start);
+    if constexpr (reverses_wide(size)) {
+      if (!backward) return;
+      SEETHRU_UNROLL
+      for (int u = 0; u < Vectors; ++u) held_[u] = detail::reversed<size, bytes>(held_[u]);
+    }
   }
 
   /// Loads `Span` bytes for each vector, the first from `lowest`, through the aligned chunks that hold them.
@@ -161,6 +197,15 @@ class staged_words {
     }
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) loaded[u] = detail::shifted<width, Span, alignof(T)>(whole[u], shift);
+  }
+
+  SEETHRU_DEVICE void store_backward(const addresses& at) const {
+    SEETHRU_UNROLL
+    for (int u = 0; u < Vectors; ++u) {
+      if (at.full[u])
+        detail::store_chunks<width, bytes, true>(at.start + 1 - Elements - (u * at.gap),
+                                                 detail::reversed<size, bytes>(held_[u]).data());
+    }
   }
 
   /// Stores aligned chunks, the last of which takes its end from the next lane's vector. Where that vector
@@ -204,6 +249,7 @@ class staged_words {
   }
 
   words<bytes> held_[Vectors];
+  raw<T> repeated_{};
   alignas(T) mutable unsigned char open_[bytes];
 };
 

@@ -42,14 +42,21 @@ struct warp_compaction : compaction<AtHeads, In, Out> {
       return memory.flags.word_at(first, range) ^ (AtHeads ? 0 : low_bits(range.end - first));
     };
     // A lane takes enough words of flags to half fill the list. With an odd count, lanes meet in no bank.
-    int words = smaller((range.end - range.begin) / (2 * count), 31) | 1;
+    const int length = range.end - range.begin;
+    int words = smaller(smaller(length / (2 * count), (length / (32 * block.warp_size())) + 1), 31) | 1;
     SEETHRU_NO_UNROLL
     for (int begin = range.begin; begin < range.end && next < this->capacity;) {
       const auto from = detail::stepped(this->in, range.base + begin);
       const int first = 32 * words * detail::lane_of(block);
       int mine = 0;
-      for (int k = first; k < first + (32 * words); k += 32) mine += bit_count(moved_from(begin + k));
-      if (mine > words * kernel_tuning::dense_word)
+      unsigned busy_words = 0;
+      SEETHRU_UNROLL_BY_FOUR
+      for (int w = 0; w < words; ++w) {
+        const unsigned bits = moved_from(begin + first + (32 * w));
+        mine += bit_count(bits);
+        busy_words |= (bits != 0 ? 1U : 0U) << w;
+      }
+      if (sizeof(value) <= kernel_tuning::largest_prefetched && mine > words * kernel_tuning::dense_word)
         detail::prefetch_range<cache::l2>(from, first, 32 * words, 0, 1);
       index_t listed = 0;
       auto place = static_cast<int>(detail::warp_exclusive_sum(block, mine, listed));
@@ -58,7 +65,8 @@ struct warp_compaction : compaction<AtHeads, In, Out> {
         continue;
       }
 
-      for (int k = first; k < first + (32 * words); k += 32) {
+      for (; busy_words != 0; busy_words &= busy_words - 1) {
+        const int k = first + (32 * lowest_bit(busy_words));
         for (unsigned bits = moved_from(begin + k); bits != 0; bits &= bits - 1)
           positions.set(place++, static_cast<std::uint16_t>(k + lowest_bit(bits)));
       }

@@ -32,14 +32,14 @@ struct head_flags {
   /// The whole warp must come here, and every lane gets the answer.
   SEETHRU_DEVICE head_count count(const thread_block auto& block, const tile_range& range) const {
     int heads = 0;
-    int last_word = range.begin;
+    int last = range.begin;
     for (int first = range.begin + (32 * detail::lane_of(block)); first < range.end;
          first += 32 * block.warp_size()) {
-      const unsigned bits = word_at(first, range);
+      const unsigned bits = at(first, smaller(range.end - first, 32));
       heads += bit_count(bits);
-      if (bits != 0) last_word = first;
+      if (bits != 0) last = first + highest_bit(bits);
     }
-    head_count found{heads, heads > 0 ? last_word + highest_bit(word_at(last_word, range)) : range.begin};
+    head_count found{heads, last};
     detail::warp_reduce(block, found, block.warp_size(), [](head_count& mine, const head_count& other) {
       mine = {mine.count + other.count, larger(mine.last, other.last)};
     });

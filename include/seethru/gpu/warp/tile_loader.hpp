@@ -28,9 +28,10 @@ template <int Operands, int MostAxes>
 struct loader_plan {
   row_walk<Operands, MostAxes> rows;
   alignment_peel peel;
-  int guard;  ///< Wide vectors stay this far from the ends of a row.
+  int guard;  ///< Wide vectors stay this far from the ends of a row that is not `inner`.
   bool is_wide;
   void* address[Operands] = {};
+  inner_rows<Operands> inner{};
 };
 
 template <class Program, int MostAxes, class Style>
@@ -70,20 +71,17 @@ struct tile_loader {
   SEETHRU_DEVICE void for_rounds(const thread_block auto& block, const tile_range& range,
                                  const auto& visit) const {
     const int lane = detail::lane_of(block);
-    // A round stays in one row, unless rows are so short that each lane takes one element and finds its own.
-    const bool crosses_rows = plan.rows.has_rows() && plan.rows.row_length() < block.warp_size();
-    const int each = crosses_rows ? 1 : loose_size;
     SEETHRU_NO_UNROLL
     for (int first = range.begin; first < range.end;) {
-      const auto here = plan.rows.locate(range.base + first + (crosses_rows ? lane : 0));
+      const auto here = plan.rows.locate(range.base + first);
       const auto left = static_cast<int>(smaller(here.left, INT32_MAX));
-      int taken = smaller(range.end - first, block.warp_size() * each);
-      if (!crosses_rows) taken = smaller(taken, left);
+      int taken = smaller(smaller(range.end - first, left), block.warp_size() * loose_size);
 
       if constexpr (natural::wide) {
-        const int wait = before_a_vector(here);
+        const int guard = is_inner(here) ? 0 : plan.guard;
+        const int wait = before_a_vector(here, guard);
         const int round = block.warp_size() * elements;
-        const int room = smaller(smaller(range.end - first, left - plan.guard), round * shape::vectors);
+        const int room = smaller(smaller(range.end - first, left - guard), round * shape::vectors);
         if (plan.is_wide && wait == 0 && room >= round) {
           taken = room & -round;
           // Registers hold too few bytes to keep memory busy, so the cache is asked for the next fragment.
@@ -92,17 +90,34 @@ struct tile_loader {
           first += taken;
           continue;
         }
-        if (plan.is_wide && wait > 0 && !crosses_rows) taken = smaller(taken, wait);
+        if (plan.is_wide && wait > 0 && left - wait >= round) taken = smaller(taken, wait);
       }
 
-      const int count = lane * each < taken ? smaller(taken - (lane * each), each) : 0;
-      visit(loose_vector{here.at.after(plan.rows.step, crosses_rows ? 0 : lane * each),
-                         plan.rows.step,
-                         first + (lane * each),
-                         count,
-                         {range.base, first, first + taken}});
-      first += taken;
+      loose_vector vector{here.at.after(plan.rows.step, lane * loose_size),
+                          plan.rows.step,
+                          first + (lane * loose_size),
+                          smaller(taken - (lane * loose_size), loose_size),
+                          {range.base, first, first + taken}};
+      if constexpr (MostAxes > 1) {
+        if (plan.rows.has_rows() && here.column == 0 &&
+            plan.rows.row_length() <= block.warp_size() / 2 * loose_size)
+          take_rows(block, range.end, vector);
+      }
+      vector.count = larger(vector.count, 0);
+      visit(vector);
+      first = vector.round.end;
     }
+  }
+
+  SEETHRU_INLINE const row_walk<operands, MostAxes>& rows() const { return plan.rows; }
+
+  /// How many positions before this one a wide vector could start. It is 0 where rows may differ in that.
+  SEETHRU_DEVICE int past_a_vector(index_t position) const {
+    if constexpr (natural::wide) {
+      if (plan.is_wide && !plan.rows.has_rows())
+        return plan.peel.at(plan.rows.locate(position).at.of[natural::lead]);
+    }
+    return 0;
   }
 
   /// Asks the cache for the start of a range.
@@ -152,10 +167,31 @@ struct tile_loader {
     SEETHRU_DEVICE position at(int k) const { return start.after(step, k); }
   };
 
+  SEETHRU_DEVICE bool is_inner(const auto& here) const {
+    return plan.rows.has_rows() &&
+           plan.inner.template hold<operands>(here.at.after(plan.rows.step, -here.column));
+  }
+
+  /// Makes a round that starts a short row take as many whole rows as the warp has vectors for, up to `end`.
+  SEETHRU_DEVICE void take_rows(const thread_block auto& block, int end, loose_vector& vector) const {
+    const auto length = static_cast<int>(plan.rows.row_length());
+    const int lanes_a_row = (length + loose_size - 1) / loose_size;
+    const int rows = block.warp_size() / lanes_a_row;
+    const int row = detail::lane_of(block) / lanes_a_row;
+    const int column = (detail::lane_of(block) - (row * lanes_a_row)) * loose_size;
+    vector.round.end = smaller(vector.round.begin + (rows * length), end);
+    vector.first = vector.round.begin + (row * length) + column;
+    vector.count = smaller(smaller(length - column, vector.round.end - vector.first), loose_size);
+    vector.start = plan.rows.locate(vector.round.base + vector.first).at;
+    if (vector.first + (2 * rows * length) < end)
+      detail::prefetch_operands<cache::l2, true>(program,
+                                                 vector.start.after(plan.rows.to_next_row(), 2 * rows));
+  }
+
   /// The elements from here to where a wide vector may start.
-  SEETHRU_DEVICE int before_a_vector(const auto& here) const {
-    const int guarded = static_cast<int>(larger(plan.guard - here.column, 0));
-    const int past = plan.peel.at(here.at.of[natural::lead] + guarded);
+  SEETHRU_DEVICE int before_a_vector(const auto& here, int guard) const {
+    const int guarded = static_cast<int>(larger(guard - here.column, 0));
+    const int past = plan.peel.at(here.at.of[natural::lead]) + guarded;
     return guarded + (-past & static_cast<int>(plan.peel.mask));
   }
 
@@ -183,9 +219,9 @@ struct tile_loader {
     detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
       constexpr operand_traits traits = traits_of<Operand>();
       const int byte = (begin * traits.bytes) + (cache_line * lane);
-      if (traits.staged && !traits.written && plan.rows.step.of[Operand::index] == 1 &&
-          byte < end * traits.bytes)
-        detail::prefetch<cache::l2>(leaf.origin, start.of[Operand::index], byte);
+      const index_t step = plan.rows.step.of[Operand::index];
+      if (traits.staged && !traits.written && magnitude(step) == 1 && byte < end * traits.bytes)
+        detail::prefetch<cache::l2>(leaf.origin, start.of[Operand::index], static_cast<int>(step) * byte);
     });
   }
 };
