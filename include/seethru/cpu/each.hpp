@@ -3,6 +3,7 @@
 
 #include <seethru/backend/cpu/executor.hpp>
 #include <seethru/cpu/panels.hpp>
+#include <seethru/cpu/pixels.hpp>
 #include <seethru/program/actions.hpp>
 
 namespace seethru::detail {
@@ -36,19 +37,29 @@ void run_row(const Program& __restrict program, const Row row, const int length)
       return;
     }
   }
-  for (int k = 0; k < length; ++k) {
-    if constexpr (stores_floats_as_halves<Program>) {
-      const std::uint16_t bits = narrowed_bits(detail::read(detail::input_of(program), row.at(k)));
-      detail::copy_bytes(&detail::output_of(program).at(row.at(k)), &bits, sizeof(bits));
-    } else {
-      program.at(row.at(k));
+  if constexpr (stores_floats_as_halves<Program>) {
+    // Narrowing has a loop of its own, which is vectorised even if the program is not.
+    constexpr int piece = cpu_tuning::narrowed_at_once;
+    for (int first = 0; first < length; first += piece) {
+      float values[piece];
+      const int count = smaller(length - first, piece);
+      for (int k = 0; k < count; ++k) values[k] = detail::read(detail::input_of(program), row.at(first + k));
+      for (int k = 0; k < count; ++k) {
+        const std::uint16_t bits = narrowed_bits(values[k]);
+        detail::copy_bytes(&detail::output_of(program).at(row.at(first + k)), &bits, sizeof(bits));
+      }
     }
+  } else {
+    for (int k = 0; k < length; ++k) program.at(row.at(k));
   }
 }
 
 template <int MostAxes, class Program>
 void launch_each(const cpu_backend& cpu, const Program& program, layout& work, call_trace& trace) {
   constexpr int operands = operands_t<Program>::size;
+  if constexpr (MostAxes > 1 && bytes_copied<Program> > 0) {
+    if (detail::try_transpose_pixels(cpu, work, trace)) return;
+  }
   if constexpr (MostAxes > 1) detail::arrange_for_panels(work);
   const cpu_panels<Program, operands, MostAxes> panels(work, false);
   panels.print(trace, work);

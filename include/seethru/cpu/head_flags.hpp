@@ -47,6 +47,9 @@ class tile_flags {
  private:
   template <tested_heads Heads>
   void flag(const Heads& heads, const tile_range& tile) {
+    if constexpr (is_passing<Heads>) {
+      if (heads.loader.rows().repeats_along_rows()) return flag_words(heads, tile);
+    }
     constexpr int at_once = cpu_tuning::flags_at_once;
     for (int begin = 0; begin < tile.end; begin += at_once) {
       const int count = smaller(tile.end - begin, at_once);
@@ -65,7 +68,9 @@ class tile_flags {
     }
   }
 
-  void flag(const row_heads& heads, const tile_range& tile) {
+  void flag(const row_heads& heads, const tile_range& tile) { flag_words(heads, tile); }
+
+  void flag_words(const auto& heads, const tile_range& tile) {
     for (int first = 0; first < tile.end; first += 32) words_[first / 32] = heads.word_at(tile, first);
   }
 

@@ -53,7 +53,16 @@ void count_positions(const Loader& loader, index_t begin, index_t end, const Bin
                                          : detail::count_bytes<4>(loader, range, bin_of, add);
     } else {
       loader.for_rows(range, [&](const auto row, int /*first*/, const int length) {
-        for (int k = 0; k < length; ++k) add(bin_of(detail::read(loader.program, row.at(k))), 1);
+        const auto element = [&](int k) -> decltype(auto) { return detail::read(loader.program, row.at(k)); };
+        if (!bin_of.is_quick) {
+          for (int k = 0; k < length; ++k) add(bin_of(element(k)), 1);
+          return;
+        }
+        // A loop that only finds bins can be vectorised.
+        int bins[cpu_tuning::scan_piece];
+        const Bins own = bin_of;
+        for (int k = 0; k < length; ++k) bins[k] = own.quickly(element(k));
+        for (int k = 0; k < length; ++k) add(bins[k], 1);
       });
     }
   }

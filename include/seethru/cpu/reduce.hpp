@@ -15,7 +15,14 @@ inline void extend_strip(const Operation& op, const Program& program, States& st
   if (k == 0) {
     for (int lane = 0; lane < width; ++lane) states.set(lane, op.start(detail::read(program, row.at(lane))));
   } else {
-    for (int lane = 0; lane < width; ++lane) op.extend(states[lane], detail::read(program, row.at(lane)), k);
+    for (int lane = 0; lane < width; ++lane) {
+      if constexpr (widens_by_bits<read_t<Program>> && suits_lanes<Operation> && !mapping<Operation> &&
+                    std::is_same_v<typename Operation::accumulator, float>) {
+        op.extend(states[lane], detail::widened(detail::read(program, row.at(lane))), k);
+      } else {
+        op.extend(states[lane], detail::read(program, row.at(lane)), k);
+      }
+    }
   }
 }
 

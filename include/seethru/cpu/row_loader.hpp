@@ -26,6 +26,7 @@ class row_loader {
         staging_(work, rows_.step, {}),
         longest_row_(smaller(staging_.capacity(), cpu_tuning::scan_piece)) {}
 
+  SEETHRU_INLINE const row_walk<operands, MostAxes>& rows() const { return rows_; }
   const cpu_staging<operands_t<Program>, operands>& staging() const { return staging_; }
 
   /// Calls `visit(row, its first position in the tile, its length)`.

@@ -20,6 +20,8 @@ struct cpu_tuning {
   static constexpr int rows_ahead = 4;           ///< That are prefetched, if they are short and far apart.
   static constexpr int prefetch_bytes = 2048;    ///< The processor foresees nothing further away.
   static constexpr int memmove_bytes = 512;      ///< From here the C library copies a row faster.
+  static constexpr int narrowed_at_once = 256;   ///< Floats that become halves.
+  static constexpr int pixel_square = 64;        ///< Its side, in a transpose.
   static constexpr int flags_at_once = 1024;
   static constexpr int folds_in_a_split = 32;      ///< * Of a strip.
   static constexpr index_t stack_counters = 2048;  ///< Of a histogram.
