@@ -119,9 +119,8 @@ class real_bins {
 
   bool is_quick;
 
-  /// A product finds the nearest edge, and the sign of the remainder says on which side of that the element
-  /// lies.
-  /// There is no branch, so a CPU can vectorise it.
+  /// A product finds the nearest edge, and one test the side of it. There is no branch, so a CPU can
+  /// vectorise it.
   SEETHRU_INLINE int quickly(const T& element) const {
     const auto x = static_cast<compared>(static_cast<working_t<T>>(element));
     const compared above_first = first_ <= x ? x : first_;
