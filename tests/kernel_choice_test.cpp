@@ -187,6 +187,10 @@ TEST_F(KernelChoice, AFoldThatKeepsOrderIsWideToo) {
   st::reduce_into(gpu, st::along(matrix<affine>(n / 8, 3, 3), 1), array<affine>().slice(0, 0, n / 8),
                   st::fold(compose{}));
   EXPECT_EQ(chosen(), "reduce_boxes 16");
+  // Groups of one element have no reduced axis to tell them by.
+  st::reduce_into(gpu, st::along(matrix<affine>(n / 8, 3, 4).reshape(n / 8, 3, 1), 2),
+                  array<affine>().slice(0, 0, n / 8 * 3), st::fold(compose{}));
+  EXPECT_EQ(chosen(), "reduce_boxes 16");
 }
 
 TEST_F(KernelChoice, PassesInOrderAreOneWideLaunch) {

@@ -154,12 +154,10 @@ bool plan_tiling(box_tiling<Count, Count>& tiling, const layout& work, const gpu
   return detail::make_tiling(tiling, work, plan_patches(work, device), device);
 }
 
-/// `work` has the axes of the groups first.
+/// `work` has the `group_rank` axes of the groups first.
 template <int Arrays>
 bool plan_tiling(reduction_tiling<Arrays>& tiling, const layout& work, const gpu_limits& device,
-                 bool keeps_order) {
-  int group_rank = 0;
-  while (group_numbers(work).stride[group_rank] != 0) ++group_rank;
+                 int group_rank, bool keeps_order) {
   const reduction_tiler tiler{work, group_rank, device, keeps_order};
   const box_plan plan = tiler.plan();
   const reduction_tile share = tiler.share_of(plan.tile);
@@ -193,7 +191,7 @@ struct last_tiling {
 
   /// Returns whether box tiles would help, in which case `tiling` is ready. `options` go to `plan_tiling`,
   /// and
-  /// must always be the same.
+  /// must be the same whenever the layout is.
   SEETHRU_PLANNING bool suits(const call_facts& call, const access_plan& access, auto... options) {
     layout_with<Count> boxed(call.work, 0);
     for (int i = 0; i < std::ssize(call.operands); ++i)
