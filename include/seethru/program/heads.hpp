@@ -10,8 +10,9 @@ namespace seethru::detail {
 /// `items()` is how much there is to cut into tiles, and `bytes` what flagging reads at each position.
 template <class T>
 concept head_rule = requires(const T& heads, const tile_number& which) {
-  { T::has_heads } -> std::convertible_to<bool>;
-  { T::bytes } -> std::convertible_to<int>;
+  // Not `convertible_to`, which fails if HIP's Clang first asks for it in device code.
+  { T::has_heads } -> std::same_as<const bool&>;
+  { T::bytes } -> std::same_as<const int&>;
   { heads.items() } -> std::same_as<index_t>;
   { heads.tile(which) } -> std::derived_from<tile_range>;
 };
