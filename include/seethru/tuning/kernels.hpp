@@ -19,6 +19,8 @@ struct hopper_kernels {
   static constexpr int histogram_blocks = 4;
   static constexpr int large_total_blocks = 2;  ///< For scans whose partial results have over 8 bytes.
 
+  static constexpr bool overlaps_loads = true;  ///< Of several shifted operands, which takes more registers.
+
   static constexpr int fragment_bytes = 128;   ///< That a thread loads before it uses any.
   static constexpr int fragment_vectors = 4;   ///< Twice as many if they are narrow, or are only summed.
   static constexpr int loader_bytes = 64;      ///< The same in a tile loader, whose callers hold more.
@@ -48,6 +50,7 @@ struct hopper_kernels {
 
 /// Not fitted on anything. It leaves the compiler more registers, in case the device has fewer.
 struct generic_kernels : hopper_kernels {
+  static constexpr bool overlaps_loads = false;
   static constexpr int band_blocks = 2;
   static constexpr int box_blocks = 2;
   static constexpr int column_blocks = 2;

@@ -48,8 +48,9 @@ class fragment<Rows, leaf_list<Operands...>> {
                                      (Operand::index == shape::lead && writes(Operand::how));
 
   static constexpr bool loads_in_steps =
-      is_streamed || (std::is_same_v<typename shape::access, shifted_access> &&
-                      detail::staged_inputs(detail::traits_of_each(leaf_list<Operands...>{})) > 1);
+      is_streamed ||
+      (kernel_tuning::overlaps_loads && std::is_same_v<typename shape::access, shifted_access> &&
+       detail::staged_inputs(detail::traits_of_each(leaf_list<Operands...>{})) > 1);
 
   struct unstaged {};
 
