@@ -156,9 +156,9 @@ SEETHRU_INLINE constexpr void keep_in_register([[maybe_unused]] T& value) {
   if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= 8) {
     if (std::is_constant_evaluated()) return;
     std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t> bits = 0;
-    copy_bytes(&bits, &value, sizeof(T));
+    detail::copy_bytes(&bits, detail::address_of(value), sizeof(T));
     asm("" : "+v"(bits));
-    copy_bytes(static_cast<void*>(&value), &bits, sizeof(T));
+    detail::copy_bytes(detail::address_of(value), &bits, sizeof(T));
   }
 #endif
 }
