@@ -30,7 +30,8 @@ void scan_axis_f32(mix_case& c) {
   const auto axis = static_cast<int>(c.below(2));
   const index_t step = c.along(axis, of).between_elements;
   auto* const out = c.recurrence<float>(of.size(), [=] BENCH_FN(const float* sums, index_t i) {
-    return (axis == 0 ? i < step : i % of.columns == 0) ? in(i) : sums[i - step] + in(i);
+    const bool is_first = axis == 0 ? i < step : i % of.columns == 0;
+    return is_first ? in(i) : sums[i - step] + in(i);
   });
   spell(c, [=](executor ex) { st::inclusive_scan(ex, st::along(view_of(in), axis), view_of(out, of)); });
 }
