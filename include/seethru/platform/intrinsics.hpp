@@ -8,12 +8,12 @@ namespace seethru::detail {
 /// `&object`, whatever operators its class has, and untyped, as `copy_bytes` and placement new want it.
 template <class T>
 SEETHRU_INLINE void* address_of(T& object) {
-  return __builtin_addressof(object);
+  return static_cast<void*>(__builtin_addressof(object));
 }
 
 template <class T>
 SEETHRU_INLINE const void* address_of(const T& object) {
-  return __builtin_addressof(object);
+  return static_cast<const void*>(__builtin_addressof(object));
 }
 
 SEETHRU_INLINE void copy_bytes(void* to, const void* from, std::size_t bytes) {
