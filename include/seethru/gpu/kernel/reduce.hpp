@@ -120,7 +120,7 @@ struct reduce_kernel {
         if (ways == 2) op.extend(odd, element(u, k + 1), (u * rows.gap()) + k);
       }
     }
-    const auto total = op.close(even, mine.offsets_of(0, 0).of[key], rows.step.of[key]);
+    auto total = op.close(even, mine.offsets_of(0, 0).of[key], rows.step.of[key]);
     if (ways == 1) return total;
     return op.combine(total, op.close(odd, mine.offsets_of(0, 1).of[key], rows.step.of[key]));
   }
