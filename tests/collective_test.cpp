@@ -203,6 +203,74 @@ TEST_F(Collective, TileLoaderDealsOutARangeInOrder) {
   }
 }
 
+/// Heads are the multiples of `period`. Each lane asks for the total up to one position of the first round.
+struct total_from_heads {
+  tile_loader<words_operand, 1, loader_style<>> loader;
+  int period;
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    if (warp_of(block) > 0) return 0;
+    using operation = operation_t<decltype(st::fold(compose{})), affine>;
+    const operation op{{{{held<compose>(compose{})}}}};
+    int result = 0;
+    total_of<operation> open;
+    loader.for_rounds(block, {0, 0, 4 * block.warp_size()}, [&]<class Vector>(const Vector& vector) {
+      const unsigned heads =
+          bits_where<Vector::size>([&](int k) { return (vector.first + k) % period == 0; });
+      const auto element = [&](int k) { return make_affine{}(read(loader.program, vector.at(k))); };
+      const running_totals<operation, Vector> totals(block, op, vector, element, heads, open, block.shared());
+      block.warp_barrier();
+      const int last = 3 * lane_of(block);
+      const auto total = totals.between(block, last / period * period, smaller(last + 1, vector.round.end));
+      if (vector.round.begin <= last && last < vector.round.end) result = term_of(total);
+      block.warp_barrier();
+    });
+    return result;
+  }
+};
+
+TEST_F(Collective, RunningTotalsReachBackToTheLastHead) {
+  const counting_loader counting(3'000);
+  for (const int period : {1, 3, 10, 1'000}) {
+    const auto expected = [&](int t) {
+      return t < lanes() ? composed(3 * t / period * period, 3 * t + 1) : 0;
+    };
+    EXPECT_EQ(results_of(total_from_heads{counting.loader, period}), tabulate<int>(threads(), expected))
+        << period;
+  }
+}
+
+struct search_merge_path {
+  segment_heads<leaf<memory<int>>> heads;
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    const segment_tile tile = search_for_tile(block, heads, {block.index(), 0, 500});
+    const index_t facts[] = {tile.base, tile.end, tile.first_segment, tile.segments};
+    return static_cast<int>(facts[block.thread() % 4]);
+  }
+};
+
+TEST_F(Collective, AWarpFindsItsTileOnTheMergePath) {
+  // The path as a plain list: each element, and after a segment's last, its end.
+  ints offsets{0};
+  std::vector<merge_point> path{{0, 0}};
+  for (int segment = 0; segment < 3'000; ++segment) {
+    offsets.push_back(offsets.back() + (segment % 500 == 7 ? 1'300 : segment % 3));
+    while (path.back().position < offsets.back()) path.push_back({segment, path.back().position + 1});
+    path.push_back({segment + 1, offsets.back()});
+  }
+
+  device_array<int> bounds(offsets);
+  const int tiles = static_cast<int>(path.size() / 500) + 1;
+  const auto expected = [&](index_t t) {
+    const auto start = [&](index_t tile) { return path[std::min(500 * tile, std::ssize(path) - 1)]; };
+    const merge_point first = start(t / threads());
+    const merge_point next = start(t / threads() + 1);
+    return std::array{first.position, next.position - first.position, first.segment,
+                      next.segment - first.segment}[t % 4];
+  };
+  EXPECT_EQ(results_of(search_merge_path{{{{bounds.data()}}, 3'000, offsets.back()}}, tiles),
+            tabulate<int>(tiles * threads(), expected));
+}
+
 struct is_multiple {
   std::uint32_t period;
   SEETHRU_DEVICE bool operator()(std::uint32_t x) const { return x % period == 0; }

@@ -24,6 +24,22 @@ TEST(EvenBins, AreExactOnBothSidesOfEveryEdgeOfAnySpan) {
   }
 }
 
+TEST(EvenBins, AreExactForEveryShortInteger) {
+  for (int k = 0; k < 100; ++k) {
+    const index_t low = 32'767 - random_between(0, index_t{1} << random_between(0, 31));
+    const index_t high =
+        std::max<index_t>(low, -32'768) + random_between(1, index_t{1} << random_between(0, 30));
+    const index_t bins = random_between(1, 1 << random_between(0, 16));
+    const auto bin_of = even_bins<std::int16_t>(low, high, bins);
+    ASSERT_TRUE(bin_of.is_quick);
+    for (int x = -32'768; x <= 32'767; ++x) {
+      ASSERT_EQ(bin_of.quickly(static_cast<std::int16_t>(x)),
+                low <= x && x < high ? (x - low) * bins / (high - low) : -1)
+          << x << " in " << bins << " bins on " << low << " to " << high;
+    }
+  }
+}
+
 TEST(EvenBins, CompareSignedAndUnsignedByValue) {
   EXPECT_EQ(even_bins<unsigned>(-10, 10, 2)(UINT32_MAX), -1);
   EXPECT_EQ(even_bins<unsigned>(-10, 10, 2)(0), 1);

@@ -209,13 +209,24 @@ TEST_F(KernelChoice, PassesInOrderAreOneWideLaunch) {
 
 TEST_F(KernelChoice, SegmentsColumnsAndHistogramsHaveKernelsOfTheirOwn) {
   st::reduce_into(gpu, st::segments(array<float>(), array<int>()), array<float>().slice(0, 1, n));
-  EXPECT_EQ(chosen(), "index ordered 16");
+  EXPECT_EQ(chosen(), "ordered 16");
   st::inclusive_scan(gpu, st::along(matrix<float>(64, n / 64, n / 64), 0), array<float>());
   EXPECT_EQ(chosen(), "column 4");
   st::inclusive_scan(gpu, st::along(matrix<float>(n / 64, 64, 64), 0), array<float>());
   EXPECT_EQ(chosen(), "strip 4");
   st::histogram(gpu, array<std::uint8_t>(), 0, 256, array<int>().slice(0, 0, 256));
+  EXPECT_EQ(chosen(), "histogram 16");
+  st::histogram(gpu, array<std::uint8_t>(), 0, 256, array<int>().slice(0, 0, 10'000));
   EXPECT_EQ(chosen(), "histogram index 16");
+}
+
+TEST_F(KernelChoice, ManyRowsShareABlock) {
+  for (const index_t columns : {600, 1'024, 1'160}) {
+    const index_t rows = 4 * n / columns;
+    st::reduce_into(gpu, st::along(matrix<float>(rows, columns, columns), 1),
+                    array<float>().slice(0, 0, rows));
+    EXPECT_LE(launches().back().blocks, rows / 4) << columns << " columns";
+  }
 }
 
 TEST_F(KernelChoice, TheTraceSaysWhatGoesAnElementAtATime) {

@@ -149,11 +149,35 @@ TEST_F(Segments, CountPositionsFromTheirOwnStarts) {
     EXPECT_TRUE(same(out.read(), tabulate<int>(count, first_maximum)));
   };
   for_each_mix(check);
-  // Short ones are read a lane each, until a long one comes.
+  // Many short ones, and now and then a long one.
   indices offsets{0};
   while (offsets.back() < 50'000)
     offsets.push_back(offsets.back() + (random_between(0, 200) == 0 ? 100 : random_between(0, 9)));
   check(offsets);
+}
+
+TEST_F(Segments, CountTheirElementsAcrossRowsOfAnyLength) {
+  for (const index_t columns : {3, 20, 700, 5'000'000}) {
+    const index_t rows = 1 + 40'000 / columns;
+    const auto values = random_values<std::uint8_t>(rows * (columns + 1), 0, 255);
+    indices offsets{1};
+    while (offsets.back() < rows * columns)
+      offsets.push_back(
+          std::min(offsets.back() + random_between(1, 2 << random_between(0, 10)), rows * columns));
+    const index_t count = std::ssize(offsets) - 1;
+
+    device_array<std::uint8_t> in(values);
+    device_array<index_t> bounds(offsets);
+    auto out = zeros<float>(count);
+    const auto cropped = in.view().reshape(rows, columns + 1).slice(1, 0, columns);
+    st::reduce_into(device(), st::segments(cropped, bounds.view()), out.view(), st::mean);
+    const auto mean = [&](index_t k) {
+      double sum = 0;
+      for (index_t i = offsets[k]; i < offsets[k + 1]; ++i) sum += values[i + i / columns];
+      return sum / static_cast<double>(offsets[k + 1] - offsets[k]);
+    };
+    EXPECT_TRUE(same(out.read(), tabulate<float>(count, mean))) << columns << " columns";
+  }
 }
 
 }  // namespace

@@ -150,5 +150,27 @@ TEST_F(Select, TakesWholeRowsByBroadcastFlags) {
   }
 }
 
+// In so large a call one position stands for a whole row, or for an even part of one.
+TEST_F(Select, PartitionsManyRowsAndGivesWhatFits) {
+  for (const index_t columns : {3, 12, 101, 4'096}) {
+    const index_t rows = 2'400'000 / columns;
+    const auto flags = random_values<std::uint8_t>(rows, 0, 1);
+    device_array<std::uint8_t> keep(flags);
+    ints expected[2];
+    for (index_t i = 0; i < rows * columns; ++i) expected[flags[i / columns]].push_back(static_cast<int>(i));
+    const index_t kept = std::ssize(expected[1]);
+    expected[1].resize(kept - columns - 1);
+
+    auto chosen = zeros<int>(std::ssize(expected[1]));
+    auto rest = zeros<int>(std::ssize(expected[0]));
+    auto count = zeros<index_t>(1);
+    st::partition_into(device(), st::iota(rows * columns).reshape(rows, columns),
+                       keep.view().reshape(rows, 1), chosen.view(), rest.view(), count.view());
+    EXPECT_EQ(count.read()[0], kept);
+    EXPECT_TRUE(same(chosen.read(), expected[1])) << columns << " columns";
+    EXPECT_TRUE(same(rest.read(), expected[0])) << columns << " columns";
+  }
+}
+
 }  // namespace
 }  // namespace tests

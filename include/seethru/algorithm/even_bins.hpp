@@ -23,6 +23,7 @@ constexpr bool is_below(A a, B b) {
 template <built_in_integer T>
 class integer_bins {
   using word = std::uint64_t;
+  static constexpr bool is_short = sizeof(T) <= 2;  ///< One word with 48 bits of fraction is then exact.
 
  public:
   template <built_in_integer Low, built_in_integer High>
@@ -47,12 +48,24 @@ class integer_bins {
     upper_ = next_digit(rest, span);
     if (!is_narrow_) lower_ = next_digit(rest, span);
     if (rest != 0 && (is_narrow_ || ++lower_ == 0)) ++upper_;
-    is_quick = is_narrow_ && bins <= INT32_MAX;
+    is_quick = is_narrow_ && (is_short ? first_ <= last_ && bins <= 1 << 16 : bins <= INT32_MAX);
+    if (is_short && is_quick) {
+      const auto fixed = [&](word past) {
+        return static_cast<word>(((static_cast<__uint128_t>(past * bins) << 48U) + span - 1) / span);
+      };
+      short_step_ = fixed(1);
+      short_start_ = fixed(static_cast<word>(first_) - low_);
+    }
   }
 
   bool is_quick;
 
   SEETHRU_INLINE int quickly(T x) const {
+    if constexpr (is_short) {
+      const auto later = static_cast<std::uint32_t>(x - first_);
+      const auto bin = static_cast<int>(((later * short_step_) + short_start_) >> 48U);
+      return later <= static_cast<std::uint32_t>(last_ - first_) ? bin : -1;
+    }
     const std::uint32_t past = static_cast<std::uint32_t>(x) - static_cast<std::uint32_t>(low_);
     const word high = (past * (upper_ >> 32U)) + multiply_high(past, static_cast<std::uint32_t>(upper_));
     const std::uint32_t bin =
@@ -88,6 +101,8 @@ class integer_bins {
   word whole_;
   word upper_;
   word lower_ = 0;
+  word short_step_ = 0;
+  word short_start_ = 0;
 };
 
 /// The same formula for elements of type `T`. Which of them lie inside is exact. Only the two differences are

@@ -13,17 +13,6 @@ namespace seethru {
 
 namespace detail {
 
-template <class Output>
-struct give_count {
-  std::uint64_t* counts;
-  Output output;
-  SEETHRU_INLINE void operator()(index_t bin) const {
-    const std::uint64_t count = counts[bin];
-    counts[bin] = 0;
-    detail::assign(output.at(bin), count);
-  }
-};
-
 template <class Backend, class In, class Low, class High, class Out>
 void count_in_bins(const Backend& backend, const In& in, const Low& low, const High& high, const Out& out) {
   const index_t bins = out.size();
@@ -36,10 +25,7 @@ void count_in_bins(const Backend& backend, const In& in, const Low& low, const H
     counting.work.follow_memory();  // since any order will do
     const auto loader = detail::loader_of(backend, counting, program);
     counting.trace.print("histogram", counting.work.extents());
-    detail::launch_histogram(backend, loader, in.size(), bin_of, bins, [&](std::uint64_t* counts) {
-      auto output = results.template sited<Backend>();
-      detail::for_each_index(backend, bins, give_count<decltype(output)>{counts, output});
-    });
+    detail::launch_histogram(backend, loader, in.size(), bin_of, bins, results.template sited<Backend>());
   };
   detail::write_results(backend, "histogram", results, counting.trace,
                         [&] { counting.template run<false>(launch); });

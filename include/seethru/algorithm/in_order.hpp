@@ -26,10 +26,18 @@ auto loader_of(const Backend& backend, Call& call, const Part& part) {
 /// Vectors for flagging heads, for listing their elements too, and for reducing, which keeps so many
 /// `Bytes` of each element in shared memory.
 using for_flagging = loader_style<kernel_tuning::flagging_vector>;
-using for_listing = loader_style<kernel_tuning::listing_vector>;
+template <class T>
+using for_listing = loader_style<kernel_tuning::listing_vector * (sizeof(T) <= 2 ? 2 : 1)>;
 template <int Bytes>
 using for_reducing = loader_style<smaller(kernel_tuning::loader_bytes / Bytes, 16),
                                   smaller(power_of_two_up_to(kernel_tuning::exchange_bytes / Bytes), 16)>;
+
+/// The same for segments, which keep an accumulator for each.
+template <class State,
+          int Most = alignof(State) <= 16
+                         ? power_of_two_up_to(smaller(kernel_tuning::running_bytes / sizeof(State), 32))
+                         : 1>
+using for_segments = loader_style<Most, Most, true>;
 
 /// Prints the trace, once the call has all its loaders.
 template <class Call>

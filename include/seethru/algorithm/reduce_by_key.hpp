@@ -27,7 +27,8 @@ void reduce_runs(const Backend& backend, const Keys& keys, const In& in, const O
   auto total = detail::count_output(algorithm, count);
 
   const auto launch = [&](const auto& program) {
-    auto key_loader = detail::loader_of<for_listing>(backend, folding, detail::slot_at<0>(program.children));
+    auto key_loader = detail::loader_of<for_listing<typename Keys::value_type>>(
+        backend, folding, detail::slot_at<0>(program.children));
     auto reader = detail::loader_of<for_reducing<sizeof(typename Operation::partial)>>(
         backend, folding, detail::slot_at<1>(program.children));
     detail::trace_in_order(folding);

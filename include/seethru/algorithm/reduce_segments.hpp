@@ -17,10 +17,8 @@ void reduce_segments(const Backend& backend, const View& in, const Offsets& boun
   auto results = detail::output_table("reduce_into", out);
 
   const auto launch = [&](const auto& program) {
-    using element = typename View::value_type;
-    using kept =
-        std::conditional_t<has_wide_partials<Operation, element>, element, typename Operation::partial>;
-    auto reader = detail::loader_of<for_reducing<sizeof(kept)>>(backend, folding, program);
+    using style = for_segments<typename decltype(op.op)::accumulator>;
+    auto reader = detail::loader_of<style>(backend, folding, program);
     const auto of_nothing = detail::result_of_nothing("reduce_into: a segment may be empty", op);
     detail::trace_in_order(folding);
     detail::launch_reduce_segments(backend, detail::heads_of_segments(backend, offsets, in.size()), op,

@@ -32,18 +32,26 @@ void run_selection(const Backend& backend, const char* algorithm, const In& in, 
 
   const auto move_to = [&](auto to_kept, auto... to_rest) {
     const auto launch = [&](const auto& program) {
-      auto tests = detail::loader_of<std::conditional_t<By == selector::flags, for_flagging, for_listing>>(
+      const auto span = [&] {
+        if constexpr (By == selector::flags && In::rank > 1) {
+          return detail::shorten_rows(backend, selecting.work);
+        } else {
+          return single_elements{};
+        }
+      }();
+      auto tests = detail::loader_of<
+          std::conditional_t<By == selector::flags, for_flagging, for_listing<typename In::value_type>>>(
           backend, selecting, program);
       const auto heads = [&] {
         if constexpr (By == selector::neighbours) {
           return detail::heads_of_runs(backend, tests, data, test);
         } else {
           return passing_heads<decltype(tests), function<Test, typename Backend::site>>{
-              {in.size()}, tests, {test.callable}};
+              {selecting.work.size()}, tests, {test.callable}};
         }
       }();
       detail::trace_in_order(selecting);
-      detail::launch_select<list_bytes>(backend, heads, total.template sited<Backend>(),
+      detail::launch_select<list_bytes>(backend, heads, span, total.template sited<Backend>(),
                                         detail::compaction_of<true>(backend, data, to_kept),
                                         detail::compaction_of<false>(backend, data, to_rest)...);
     };

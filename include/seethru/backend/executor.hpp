@@ -45,6 +45,7 @@ struct gpu_limits {
   int shared_bytes = 0;
   int large_shared_bytes = 0;  ///< For a kernel that asks `blocks_at_once` first. Three such blocks may fit.
   const plan_tuning* tuning = &generic_plans;
+  bool starts_blocks_in_order = false;  ///< If so, a block may wait for those with lower numbers.
 
   bool operator==(const gpu_limits&) const = default;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seethru/backend/scratch.hpp>
+
 #include <seethru/cpu/row_loader.hpp>
 
 namespace seethru::detail {
@@ -68,9 +69,10 @@ void count_positions(const Loader& loader, index_t begin, index_t end, const Bin
   }
 }
 
-/// Calls `store(counts)`.
+/// `out` is a flat source.
+template <class Out>
 void launch_histogram(const cpu_backend& cpu, const auto& loader, index_t size, const auto& bin_of,
-                      index_t bins, const auto& store) {
+                      index_t bins, const Out& out) {
   // A thread must have enough elements to repay its counters.
   const index_t threads =
       size <= cpu_tuning::task ? 1 : clamped(size / larger(2 * bins, cpu_tuning::task), 1, cpu.threads());
@@ -86,7 +88,8 @@ void launch_histogram(const cpu_backend& cpu, const auto& loader, index_t size, 
   cpu.run_batches(threads > 1 ? bins : 0, cpu_tuning::task, [&](index_t bin) {
     for (index_t thread = 1; thread < threads; ++thread) counts[bin] += counts[(thread * pitch) + bin];
   });
-  store(counts);
+  cpu.run_batches(bins, cpu_tuning::task,
+                  [&](index_t bin) { detail::assign(out.at(bin), std::as_const(counts[bin])); });
 }
 
 }  // namespace seethru::detail

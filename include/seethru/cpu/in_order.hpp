@@ -118,9 +118,11 @@ void launch_scan(const cpu_backend& cpu, const Heads& heads, const Operation& op
   detail::run_flagged(cpu, heads, op, reader, finish, [](const auto& /*all*/) {});
 }
 
+inline single_elements shorten_rows(const cpu_backend& /*cpu*/, layout& /*flags*/) { return {}; }
+
 template <int ListBytes, class... Compactions>
-void launch_select(const cpu_backend& cpu, const head_rule auto& heads, const auto& count,
-                   const Compactions&... moving) {
+void launch_select(const cpu_backend& cpu, const head_rule auto& heads, single_elements /*span*/,
+                   const auto& count, const Compactions&... moving) {
   const auto finish = [&](const flagged_tile<no_operation>& tile, const aggregate<no_operation>& earlier) {
     (detail::compact(moving, tile.flags, tile.range, tile.found.count, earlier.heads), ...);
   };

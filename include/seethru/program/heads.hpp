@@ -106,14 +106,18 @@ struct key_heads : even_tiles {
   Lookup lookup;
   Equal equal;
 
+  /// Whether element `k` differs from the `earlier` key.
+  SEETHRU_ANY_CALLEE
+  template <class Key, class Vector>
+  SEETHRU_INLINE bool differs(const Key& earlier, const Vector& vector, int k) const {
+    return !detail::passes(equal, earlier, detail::read(loader.program, vector.at(k)));
+  }
+
   SEETHRU_ANY_CALLEE
   template <class Vector>
   SEETHRU_INLINE bool is_head(const Vector& vector, int k, index_t position) const {
-    const auto differs_from = [&](const auto& earlier) {
-      return !detail::passes(equal, earlier, detail::read(loader.program, vector.at(k)));
-    };
-    if (k > 0) return differs_from(detail::read(loader.program, vector.at(k - 1)));
-    return position == 0 || differs_from(detail::read(lookup, position - 1));
+    if (k > 0) return differs(detail::read(loader.program, vector.at(k - 1)), vector, k);
+    return position == 0 || differs(detail::read(lookup, position - 1), vector, k);
   }
 };
 

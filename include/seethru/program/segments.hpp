@@ -17,11 +17,49 @@ struct merge_point {
   index_t position;
 };
 
-/// Whether a GPU does better to keep elements of type `T` in shared memory than their partials.
-template <class Operation, class T>
-inline constexpr bool has_wide_partials = plain_bytes<T> && alignof(T) <= 16 &&
-                                          sizeof(typename Operation::partial) >
-                                              larger<std::size_t>(sizeof(T), 8);
+/// Looks for the point that has `items` before it, where a segment's end comes after its last element. Each
+/// step waits for memory, so it tries several probes at once, which lie `spacing` apart.
+template <class Heads>
+class merge_search {
+ public:
+  SEETHRU_INLINE merge_search(const Heads& heads, index_t items)
+      : heads_(&heads),
+        low_(clamped(heads.offset(0), 0, heads.size)),
+        high_(clamped(heads.offset(heads.segments), low_, heads.size)),
+        reach_(low_ + items),
+        left_(heads.segments) {}
+
+  SEETHRU_INLINE bool is_over() const { return left_ == 0; }
+  /// For a step that cuts what is left so many `ways`, which takes one probe fewer.
+  SEETHRU_INLINE index_t spacing(unsigned ways) const {
+    return static_cast<index_t>(static_cast<std::uint64_t>(left_) / ways) + 1;
+  }
+
+  /// Whether probe `k` comes before the point.
+  SEETHRU_INLINE bool passes(int k, index_t spacing) const {
+    const index_t probe = ended_ + smaller((k + 1) * spacing, left_);
+    return heads_->offset(probe) <= reach_ - probe;
+  }
+
+  /// Ends a step in which so many probes passed.
+  SEETHRU_INLINE void narrow(int passed, index_t spacing) {
+    const index_t skipped = smaller(passed * spacing, left_);
+    ended_ += skipped;
+    left_ = smaller(left_ - skipped, spacing - 1);
+  }
+
+  SEETHRU_INLINE merge_point found() const {
+    return {ended_, clamped(larger(reach_ - ended_, heads_->offset(ended_)), low_, high_)};
+  }
+
+ private:
+  const Heads* heads_;
+  index_t low_;
+  index_t high_;
+  index_t reach_;
+  index_t ended_ = 0;  ///< So many segments are known to end earlier.
+  index_t left_;       ///< So many more may.
+};
 
 inline namespace SEETHRU_CHECKS {
 
@@ -39,36 +77,26 @@ struct segment_heads {
   SEETHRU_INLINE index_t items() const { return size + segments; }
   SEETHRU_INLINE index_t offset(index_t k) const { return detail::to_index(detail::read(offsets, k)); }
 
-  /// The start of tile `number`. A segment's end comes after its last element. The search goes several
-  /// `Ways` at a time, since each step waits for memory.
+  /// The start of tile `number`, as one thread finds it.
   template <int Ways = 4>
   SEETHRU_INLINE merge_point partition(index_t number, int tile_size) const {
-    const index_t low = clamped(offset(0), 0, size);
-    const index_t high = clamped(offset(segments), low, size);
-    const index_t reach = low + (number * tile_size);
-    index_t ended = 0;
-
-    for (index_t left = segments; left > 0;) {
-      const index_t step = (left / Ways) + 1;
-      index_t passed = 0;
+    merge_search<segment_heads> search(*this, number * tile_size);
+    while (!search.is_over()) {
+      const index_t spacing = search.spacing(Ways);
+      int passed = 0;
       SEETHRU_UNROLL
-      for (int k = 1; k < Ways; ++k) {
-        const index_t probe = ended + smaller(k * step, left);
-        const bool is_earlier = probe - 1 + clamped(offset(probe), low, high) < reach;
-        passed += is_earlier ? step : 0;
-      }
-      passed = smaller(passed, left);
-      ended += passed;
-      left = smaller(left - passed, step - 1);
+      for (int k = 0; k + 1 < Ways; ++k) passed += search.passes(k, spacing) ? 1 : 0;
+      search.narrow(passed, spacing);
     }
-    return {ended, clamped(larger(reach - ended, offset(ended)), low, high)};
+    return search.found();
   }
 
   SEETHRU_INLINE segment_tile tile(const tile_number& which) const {
-    const merge_point first =
-        partitions != nullptr ? partitions[which.number] : partition(which.number, which.size);
-    const merge_point next =
-        partitions != nullptr ? partitions[which.number + 1] : partition(which.number + 1, which.size);
+    return between(partition(which.number, which.size), partition(which.number + 1, which.size), which);
+  }
+
+  /// The same, given where it and the next one start.
+  SEETHRU_INLINE segment_tile between(merge_point first, merge_point next, const tile_number& which) const {
     const index_t count = clamped(next.segment - first.segment, 0, which.size);
     if (count != next.segment - first.segment) report_bad_offsets();
     const index_t length = clamped(next.position - first.position, 0, which.size);

@@ -29,9 +29,11 @@ struct head_count {
 
 /// What is asked of a GPU's tile loader.
 /// Vectors grow to `Wanted` elements, which spares work between lanes but does not suit stores, and never
-/// pass `Most`.
-template <int Wanted = 0, int Most = 32>
+/// pass `Most`. With `Peels` its ranges are long and start anywhere, so a first short round aligns the
+/// others.
+template <int Wanted = 0, int Most = 32, bool Peels = false>
 struct loader_style {
+  static constexpr bool peels = Peels;
   static constexpr int wanted = Wanted;
   static constexpr int most = Most;
 };
@@ -92,6 +94,12 @@ struct exclusive {
     if (starts || !before) return of_nothing;
     return op.finish(*before);
   }
+};
+
+/// Says that each position stands for one element. A `divisor` in its place says for how many.
+struct single_elements {
+  SEETHRU_INLINE static constexpr std::uint32_t value() { return 1; }
+  SEETHRU_INLINE static constexpr std::uint32_t split(std::uint32_t& /*element*/) { return 0; }
 };
 
 /// Moves the elements at heads, or all the others, to consecutive places. `In` and `Out` are flat sources.

@@ -84,15 +84,16 @@ struct extreme_position_reducer : reducer_base {
   struct operation {
     using compared = working_t<T>;
     using of_values = typename extreme_reducer<Max>::template operation<T, Site>;
-    struct accumulator {
+    struct best_so_far {
       int key;
       compared value;
-#if SEETHRU_DEVICE_PASS
-      bool is_nan =
-          detail::is_nan<Site>(value);  ///< Known from the elements, so no test waits for the last choice.
-#endif
     };
-
+    /// On a GPU a NaN is known from the elements, so no test waits for the last choice.
+    struct with_nan : best_so_far {
+      int is_nan = detail::is_nan<Site>(this->value) ? 1 : 0;  ///< A whole word, so that it is copied as one.
+    };
+    static constexpr bool tracks_nan = !std::is_same_v<Site, anywhere>;
+    using accumulator = std::conditional_t<tracks_nan, with_nan, best_so_far>;
     using partial = key_value_pair<index_t, compared>;
     using result = key_value_pair<index_t, T>;
     static constexpr bool commutes = true;
@@ -100,30 +101,32 @@ struct extreme_position_reducer : reducer_base {
     static constexpr bool counts = false;
     static constexpr bool adds = false;
 
-    SEETHRU_INLINE static accumulator start(const T& x) { return {0, detail::convert<compared, Site>(x)}; }
+    SEETHRU_INLINE static accumulator start(const T& x) {
+      return {best_so_far{0, detail::convert<compared, Site>(x)}};
+    }
     SEETHRU_INLINE static void extend(accumulator& best, const T& x, int k) {
       const accumulator next = start(x);
       const bool is_past = detail::exceeds<Max, Site>(next.value, best.value);
-#if SEETHRU_DEVICE_PASS
-      if (is_past && !best.is_nan) {
-        best.key = k;
-        detail::replace(best.value, next.value);
+      if constexpr (tracks_nan) {
+        if (is_past && best.is_nan == 0) {
+          best.key = k;
+          detail::replace(best.value, next.value);
+        }
+        best.is_nan = best.is_nan != 0 || next.is_nan != 0 ? 1 : 0;
+      } else {
+        // In this form a CPU needs no branch, which it would often guess wrongly.
+        const int takes = -static_cast<int>(is_past) & -static_cast<int>(!detail::is_nan<Site>(best.value));
+        best.key ^= (best.key ^ k) & takes;
+        if constexpr (std::is_same_v<compared, float>) {
+          int bits[2] = {};
+          detail::copy_bytes(&bits[0], &best.value, sizeof(float));
+          detail::copy_bytes(&bits[1], &next.value, sizeof(float));
+          bits[0] ^= (bits[0] ^ bits[1]) & takes;
+          detail::copy_bytes(&best.value, &bits[0], sizeof(float));
+        } else if (takes != 0) {
+          detail::replace(best.value, next.value);
+        }
       }
-      best.is_nan = best.is_nan || next.is_nan;
-#else
-      // In this form a CPU needs no branch, which it would often guess wrongly.
-      const int takes = -static_cast<int>(is_past) & -static_cast<int>(!detail::is_nan<Site>(best.value));
-      best.key ^= (best.key ^ k) & takes;
-      if constexpr (std::is_same_v<compared, float>) {
-        int bits[2] = {};
-        detail::copy_bytes(&bits[0], &best.value, sizeof(float));
-        detail::copy_bytes(&bits[1], &next.value, sizeof(float));
-        bits[0] ^= (bits[0] ^ bits[1]) & takes;
-        detail::copy_bytes(&best.value, &bits[0], sizeof(float));
-      } else if (takes != 0) {
-        detail::replace(best.value, next.value);
-      }
-#endif
     }
     SEETHRU_INLINE static partial close(const accumulator& best, index_t key, index_t step) {
       return {key + (best.key * step), best.value};

@@ -37,16 +37,6 @@ struct scanning {
     return measured_as(op.close(op.start(x), 0, 1), 1);
   }
 
-  /// The partial of `element(k)` for each `k` below `count`, which is at least 1. It is cheaper than lifting
-  /// each.
-  template <class Element>
-  SEETHRU_INLINE partial fold(int count, const Element& element) const {
-    auto state = op.start(element(0));
-    SEETHRU_UNROLL_BY_FOUR
-    for (int k = 1; k < count; ++k) op.extend(state, element(k), k);
-    return measured_as(op.close(state, 0, 1), count);
-  }
-
   /// `b`'s elements come straight after `a`'s.
   SEETHRU_INLINE partial combine(const partial& a, const partial& b) const {
     if constexpr (is_measured) {

@@ -46,14 +46,16 @@ struct plan_tuning {
   index_t taper = 8;          ///< How many times shorter those are.
   index_t idle_percent = 30;  ///< Of the device. If one wave would idle more, there are several.
   index_t waves = 3;
+
   index_t one_level_totals = 40;  ///< For each thread. More are joined in two levels.
 
   // Passes in order.
-  index_t few_partitions = 8192;  ///< Up to here, the search for each goes sixteen ways at a time.
-  index_t tiles_per_processor = 3;
-  index_t shortest_tile_bytes = 16 << 10;
+  index_t searching_waves = 2;  ///< With more tiles a block, a scan of segments finds them all ahead.
+  index_t fewest_selected_spans = 4096;  ///< For each processor, where whole rows are selected.
+  index_t peeled_loads = 1 << 15;  ///< Elements for each processor, from where segments align their loads.
+  index_t shortest_tile_bytes = 8 << 10;
   index_t longest_tile_bytes = 192 << 10;
-  index_t segment_lane_bytes = 10 << 10;  ///< Longer tiles of segments would pass the bound on a sum's error.
+  index_t segment_lane_bytes = 10 << 10;  ///< The same for segments, for each lane.
 
   // Scans of columns, in blocks for each processor.
   index_t narrowest_strip = 32;  ///< In columns.
@@ -68,9 +70,11 @@ struct plan_tuning {
   index_t histogram_tile = 4096;      ///< The most elements that a warp counts before it moves on.
   index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
   index_t histogram_copies = 32;
-  index_t histogram_counters = 8192;  ///< In all of a block's copies.
-  index_t histogram_waves = 4;        ///< The most times that blocks fill the device.
-  index_t elements_per_counter = 4;   ///< That a block must count to repay clearing and adding them.
+  index_t histogram_counters = 8192;         ///< In all of a block's copies.
+  index_t histogram_waves = 4;               ///< The most times that blocks fill the device.
+  index_t last_block_bins = 8192;            ///< Up to here, the counts are written without a second launch.
+  index_t elements_per_counter = 4;          ///< That a block must count to repay clearing and adding them.
+  index_t shared_elements_per_counter = 16;  ///< The same where it shares its processor.
 };
 
 /// For NVIDIA's devices.

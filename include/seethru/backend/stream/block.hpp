@@ -67,7 +67,13 @@ struct stream_block {
     return atomicAdd(counter, 1U);
 #endif
   }
-  SEETHRU_DEVICE static void acquire() { __threadfence(); }
+  SEETHRU_DEVICE static void fence() {
+#if SEETHRU_NVIDIA_PASS && __CUDA_ARCH__ >= 700
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+    __threadfence();
+#endif
+  }
 
   SEETHRU_DEVICE static void set_shared(unsigned* word, unsigned bits) { atomicOr(word, bits); }
   SEETHRU_DEVICE static void add_shared(unsigned* counter, unsigned amount) { atomicAdd(counter, amount); }

@@ -22,6 +22,7 @@ struct device_facts {
     limits.large_shared_bytes =
         SEETHRU_HAS_CUDA ? larger(limits.shared_bytes, (shared_bytes / 3) - 1024) : 32 << 10;
     limits.tuning = SEETHRU_HAS_CUDA ? &hopper_plans : &generic_plans;
+    limits.starts_blocks_in_order = SEETHRU_HAS_CUDA != 0;
   }
 };
 

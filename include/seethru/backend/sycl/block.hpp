@@ -51,8 +51,8 @@ struct sycl_block {
     sycl::atomic_fence(sycl::memory_order::release, sycl::memory_scope::device);
     return add_global(counter, 1);
   }
-  SEETHRU_DEVICE static void acquire() {
-    sycl::atomic_fence(sycl::memory_order::acquire, sycl::memory_scope::device);
+  SEETHRU_DEVICE static void fence() {
+    sycl::atomic_fence(sycl::memory_order::acq_rel, sycl::memory_scope::device);
   }
 
   SEETHRU_DEVICE static void set_shared(unsigned* word, unsigned bits) { in_local(*word).fetch_or(bits); }

@@ -18,7 +18,7 @@ SEETHRU_DEVICE void for_warp_tiles(const thread_block auto& block, const tile_ra
   const int unit = tile.end > kernel_tuning::long_tile ? 512 : 128;
   const int length = (((tile.end + warp_tiles - 1) / warp_tiles) + unit - 1) & -unit;
   SEETHRU_NO_UNROLL
-  for (int w = detail::warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
+  for (int w = detail::shared_warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
     const auto start_of = [&](int number) { return smaller(larger((number * length) - early, 0), tile.end); };
     visit(tile_range{tile.base, start_of(w), w + 1 == warp_tiles ? tile.end : start_of(w + 1)}, w);
   }
@@ -42,6 +42,56 @@ SEETHRU_DEVICE unsigned bits_where(const Test& test) {
   return bits;
 }
 
+/// Tests the rounds of one range, in order.
+template <class Heads>
+struct head_tester {
+  SEETHRU_DEVICE head_tester(const Heads& /*heads*/, const tile_range& /*range*/) {}
+
+  template <lane_vector Vector>
+  SEETHRU_DEVICE static unsigned bits_of(const thread_block auto& /*block*/, const Heads& heads,
+                                         const Vector& vector) {
+    return detail::bits_where<Vector::size>([&](int k) {
+      return vector.has(k) && heads.is_head(vector, k, vector.round.base + (vector.first + k));
+    });
+  }
+};
+
+/// Keys pass from lane to lane and from round to round, since the cache may have lost them by now.
+template <class Loader, class Lookup, class Equal>
+  requires is_worth_holding<typename Loader::value>
+class head_tester<key_heads<Loader, Lookup, Equal>> {
+  using heads_type = key_heads<Loader, Lookup, Equal>;
+  using key = typename Loader::value;
+
+ public:
+  SEETHRU_DEVICE head_tester(const heads_type& heads, const tile_range& range) {
+    if (const index_t first = range.base + range.begin; first > 0 && range.begin < range.end)
+      before_.emplace(detail::read(heads.lookup, first - 1));
+  }
+
+  template <lane_vector Vector>
+  SEETHRU_DEVICE unsigned bits_of(const thread_block auto& block, const heads_type& heads,
+                                  const Vector& vector) {
+    register_maybe<key> earlier;
+    if constexpr (Vector::fills_round) {
+      const key last = detail::read(heads.loader.program, vector.at(Vector::size - 1));
+      const key passed = detail::from_lane(block, last, detail::lane_of(block) - 1);
+      earlier = before_;
+      if (detail::lane_of(block) > 0) earlier.emplace(passed);
+      before_.emplace(passed);
+    } else {
+      before_.reset();
+    }
+    return detail::bits_where<Vector::size>([&](int k) {
+      if (k == 0 && earlier) return heads.differs(*earlier, vector, 0);
+      return vector.has(k) && heads.is_head(vector, k, vector.round.base + (vector.first + k));
+    });
+  }
+
+ private:
+  register_maybe<key> before_;  ///< In lane 0, the key before this round, if it is known.
+};
+
 /// For heads that can give a word of flags at a time.
 SEETHRU_DEVICE void flag_words(const thread_block auto& block, const auto& heads, const tile_range& tile,
                                head_flags flags) {
@@ -59,9 +109,9 @@ SEETHRU_DEVICE void flag_heads(const thread_block auto& block, const Heads& head
   }
   detail::for_warp_tiles(block, tile, [&](const tile_range& range, int /*number*/) {
     [[maybe_unused]] index_t listed = 0;
+    head_tester<Heads> tester(heads, range);
     heads.loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
-      const unsigned bits = detail::bits_where<Vector::size>(
-          [&](int k) { return vector.has(k) && heads.is_head(vector, k, tile.base + (vector.first + k)); });
+      const unsigned bits = tester.bits_of(block, heads, vector);
       memory.flags.set(block, vector.first, bits);
       if constexpr (ListBytes > 0) {
         if (block.ballot(bits != 0) == 0) return;

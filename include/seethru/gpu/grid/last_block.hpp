@@ -52,7 +52,7 @@ SEETHRU_DEVICE bool arrives_last(const thread_block auto& block, unsigned* ticke
   if (block.thread() == 0) {
     const bool last = block.take_ticket(ticket) == blocks - 1;
     if (last) {
-      block.acquire();
+      block.fence();
       *ticket = 0;
     }
     *shared = last ? 1 : 0;

@@ -42,6 +42,7 @@ struct aggregate_tree {
     for (int done = 0; done < count; done += block.warp_size()) {
       node_type mine;
       if (done + lane < count) detail::await_values<1>(block, words + first + done + lane, pitch(), &mine, 1);
+      block.warp_barrier();  // Lanes that leave the wait one by one would each shuffle slowly.
       detail::warp_reduce(block, mine, block.warp_size(),
                           [&](node_type& value, const node_type& later) { value.extend(op, later); });
       if (lane == 0) all.extend(op, mine);
@@ -108,13 +109,21 @@ class tile_prefix {
   static constexpr int most_parts = look_back<Operation>::most_parts;
 
  public:
-  SEETHRU_DEVICE aggregate<Operation>& of_warp_tile(int w) { return all_[most_parts + w]; }
+  SEETHRU_DEVICE aggregate<Operation>& of_warp_tile(int w) { return warp_tiles_[w]; }
 
   /// Posts the tile's aggregate, once those of its warp tiles are set. The whole block must come here.
   SEETHRU_DEVICE void post(const thread_block auto& block, const Operation& op,
-                           const look_back<Operation>& grid, index_t tile) const {
+                           const look_back<Operation>& grid, index_t tile) {
     block.barrier();
-    if (detail::warp_of(block) == 0) grid.post(block, op, tile, before(op, 0, warp_tiles));
+    if (detail::warp_of(block) != 0) return;
+    aggregate<Operation> joined;
+    if (detail::lane_of(block) == 0) {
+      for_each_ahead(warp_tiles_, warp_tiles, [&](int w, const aggregate<Operation>& later) {
+        joined.extend(op, later);
+        warp_tiles_[w] = joined;
+      });
+    }
+    grid.post(block, op, tile, joined);
   }
 
   /// Waits for the earlier tiles, and returns how many parts they make. The whole block must come here.
@@ -125,7 +134,7 @@ class tile_prefix {
     SEETHRU_NO_UNROLL
     for (int part = warps - 1 - detail::warp_of(block); part < parts; part += warps) {
       const aggregate<Operation> earlier = grid.read(block, op, tile, part);
-      if (detail::lane_of(block) == 0) all_[most_parts - 1 - part] = earlier;
+      if (detail::lane_of(block) == 0) parts_[parts - 1 - part] = earlier;
     }
     block.barrier();
     return parts;
@@ -134,23 +143,32 @@ class tile_prefix {
   /// Joins those `parts`, and the warp tiles before `w`.
   SEETHRU_DEVICE aggregate<Operation> before(const Operation& op, int parts, int w) const {
     aggregate<Operation> joined;
-    // They are loaded ahead, since every tile that follows may be waiting.
-    constexpr int ahead = sizeof(joined) <= 16 ? kernel_tuning::loads_ahead / 2 : 1;
-    SEETHRU_NO_UNROLL
-    for (int first = -parts; first < w; first += ahead) {
-      aggregate<Operation> loaded[ahead];
-      SEETHRU_UNROLL
-      for (int k = 0; k < ahead; ++k) {
-        if (first + k < w) loaded[k] = all_[most_parts + first + k];
-      }
-      SEETHRU_UNROLL
-      for (int k = 0; k < ahead; ++k) joined.extend(op, loaded[k]);
-    }
+    for_each_ahead(parts_, parts,
+                   [&](int /*part*/, const aggregate<Operation>& later) { joined.extend(op, later); });
+    if (w > 0) joined.extend(op, warp_tiles_[w - 1]);
     return joined;
   }
 
  private:
-  aggregate<Operation> all_[most_parts + warp_tiles];  ///< In order: the parts, then the warp tiles.
+  /// Calls `visit(k, all[k])` in order. They are loaded ahead, since every tile that follows may be waiting.
+  SEETHRU_DEVICE static void for_each_ahead(const aggregate<Operation>* all, int count, const auto& visit) {
+    constexpr int ahead = sizeof(*all) <= 32 ? kernel_tuning::loads_ahead / 2 : 1;
+    SEETHRU_NO_UNROLL
+    for (int first = 0; first < count; first += ahead) {
+      aggregate<Operation> loaded[ahead];
+      SEETHRU_UNROLL
+      for (int k = 0; k < ahead; ++k) {
+        if (first + k < count) loaded[k] = all[first + k];
+      }
+      SEETHRU_UNROLL
+      for (int k = 0; k < ahead; ++k) {
+        if (first + k < count) visit(first + k, loaded[k]);
+      }
+    }
+  }
+
+  aggregate<Operation> parts_[most_parts];       ///< The earliest first.
+  aggregate<Operation> warp_tiles_[warp_tiles];  ///< Once posted, each includes those before it.
 };
 
 }  // namespace seethru::detail

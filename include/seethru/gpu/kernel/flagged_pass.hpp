@@ -3,6 +3,7 @@
 #pragma once
 
 #include <seethru/gpu/kernel/in_order.hpp>
+#include <seethru/gpu/warp/find_tile.hpp>
 
 namespace seethru::detail {
 
@@ -23,7 +24,6 @@ concept writes_every_position = tile_work<T> && requires(const T& work) { work.w
 template <head_rule Heads, class Operation, tile_work Work>
 struct flagged_pass {
   using operation = Operation;
-  static constexpr int partitions_per_tile = 1;
 
   SEETHRU_FN static constexpr pass_facts facts() {
     return {Heads::bytes + Work::bytes, Work::held_bytes, Work::exchange_bytes, Heads::has_heads};
@@ -32,6 +32,7 @@ struct flagged_pass {
   struct tile_state {
     tile_prefix<Operation> prefix;
     head_count counts[warp_tiles];
+    tile_range range;
   };
 
   Heads heads;
@@ -39,8 +40,9 @@ struct flagged_pass {
   Work work;
 
   SEETHRU_DEVICE void start(const thread_block auto& block, const tile_number& which, tile_state& state,
-                            const tile_memory& memory, const look_back<Operation>& grid) const {
-    const auto tile = heads.tile(which);
+                            const tile_memory& memory, const look_back<Operation>& /*grid*/) const {
+    const auto tile = detail::find_tile(block, heads, which);
+    if (merge_path_heads<Heads> && block.thread() == 0) state.range = tile;
     if constexpr (Heads::has_heads) {
       SEETHRU_NO_UNROLL
       for (int w = block.thread(); w < (tile.end / 32) + 2; w += block.size()) memory.flags.words[w] = 0;
@@ -58,13 +60,11 @@ struct flagged_pass {
       state.prefix.of_warp_tile(w) = mine;
       state.counts[w] = found;
     });
-    state.prefix.post(block, op, grid, which.number);
   }
 
   SEETHRU_DEVICE void finish(const thread_block auto& block, const tile_number& which, tile_state& state,
-                             const tile_memory& memory, const look_back<Operation>& grid) const {
-    const int parts = state.prefix.await(block, op, grid, which.number);
-    for_warp_tiles(block, heads.tile(which), memory,
+                             const tile_memory& memory, int parts) const {
+    for_warp_tiles(block, merge_path_heads<Heads> ? state.range : detail::known_tile(heads, which), memory,
                    [&](const tile_range& range, const tile_memory& own, int w) {
                      work.finish(block, op, own, range, state.counts[w], state.prefix.before(op, parts, w));
                    });
@@ -74,13 +74,15 @@ struct flagged_pass {
 
   /// Asks for the start of whatever each warp will read first.
   SEETHRU_DEVICE void prefetch(const thread_block auto& block, const tile_number& which) const {
-    detail::for_warp_tiles(block, heads.tile(which), [&](const tile_range& range, int /*number*/) {
-      if constexpr (tested_heads<Heads>) {
-        heads.loader.prefetch(block, range);
-      } else {
-        work.reader.prefetch(block, range);
-      }
-    });
+    if (!detail::knows_tiles(heads)) return;
+    detail::for_warp_tiles(block, detail::known_tile(heads, which),
+                           [&](const tile_range& range, int /*number*/) {
+                             if constexpr (tested_heads<Heads>) {
+                               heads.loader.prefetch(block, range);
+                             } else {
+                               work.reader.prefetch(block, range);
+                             }
+                           });
   }
 
  private:

@@ -2,6 +2,7 @@
 // them to the global ones at its end.
 #pragma once
 
+#include <seethru/gpu/grid/last_block.hpp>
 #include <seethru/gpu/warp/tile_loader.hpp>
 
 namespace seethru::detail {
@@ -14,15 +15,34 @@ struct histogram_plan {
   int copies = 1;  ///< A power of two. With one for each lane, equal values never meet.
 };
 
-/// With `CountsBytes`, a slot is a value and not a bin.
-template <class Loader, class Bins, bool CountsBytes>
+/// Counts in global memory, which go to the flat source `out`. The low halves come first, and then the high
+/// ones: not every device has 64-bit atomics, and blocks that add to one line of memory wait for each other.
+template <class Out>
+struct split_counts {
+  unsigned* halves;
+  index_t bins;
+  Out out;
+
+  SEETHRU_DEVICE std::uint64_t count(index_t bin) const {
+    return (std::uint64_t{halves[bins + bin]} << 32U) | halves[bin];
+  }
+  SEETHRU_DEVICE void give(index_t bin, const std::uint64_t& amount) const {
+    halves[bin] = halves[bins + bin] = 0;
+    detail::assign(out.at(bin), amount);
+  }
+  SEETHRU_DEVICE void operator()(index_t bin) const { give(bin, count(bin)); }
+};
+
+/// With `CountsBytes`, a slot is a value and not a bin. `Out` is a flat source.
+template <class Loader, class Bins, class Out, bool CountsBytes>
 struct histogram_kernel : histogram_plan {
   static constexpr int resident_blocks = kernel_tuning::histogram_blocks;
 
   Loader loader;
   Bins bin_of;
   index_t size;
-  std::uint64_t* counts;
+  split_counts<Out> counts;
+  unsigned* ticket;  ///< Unless it is null, the last block gives the counts, and leaves all zero.
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     // Slot -1 takes the elements that are in no bin, which spares a branch. It is never read.
@@ -52,14 +72,31 @@ struct histogram_kernel : histogram_plan {
         add_to_bin(block, slot, total);
       }
     }
+    if (ticket != nullptr && detail::arrives_last(block, ticket, blocks, block.shared())) give_counts(block);
   }
 
  private:
+  SEETHRU_DEVICE void give_counts(const thread_block auto& block) const {
+    constexpr int ahead = kernel_tuning::loads_ahead;
+    SEETHRU_NO_UNROLL
+    for (int first = block.thread(); first < counts.bins; first += ahead * block.size()) {
+      std::uint64_t loaded[ahead] = {};
+      SEETHRU_UNROLL
+      for (int k = 0; k < ahead; ++k) {
+        if (const int bin = first + (k * block.size()); bin < counts.bins) loaded[k] = counts.count(bin);
+      }
+      SEETHRU_UNROLL
+      for (int k = 0; k < ahead; ++k) {
+        if (const int bin = first + (k * block.size()); bin < counts.bins) counts.give(bin, loaded[k]);
+      }
+    }
+  }
+
   /// Calls `visit(element)` for this thread's share.
   SEETHRU_DEVICE void for_elements(const thread_block auto& block, const auto& visit) const {
     const int warps = detail::warp_count(block);
     SEETHRU_NO_UNROLL
-    for (index_t first = ((block.index() * warps) + detail::warp_of(block)) * tile; first < size;
+    for (index_t first = ((block.index() * warps) + detail::shared_warp_of(block)) * tile; first < size;
          first += blocks * warps * tile) {
       const tile_range range{first, 0, static_cast<int>(smaller(tile, size - first))};
       loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
@@ -91,14 +128,13 @@ struct histogram_kernel : histogram_plan {
     add_run();
   }
 
-  /// In halves, low one first, since not every device has 64-bit atomics.
   SEETHRU_DEVICE void add_to_bin(const thread_block auto& block, index_t bin, unsigned amount) const {
     if (bin < 0 || amount == 0) return;
-    auto* const halves = reinterpret_cast<unsigned*>(counts + bin);
+    unsigned* const low = counts.halves + bin;
     if (size <= UINT32_MAX) {
-      block.add_global(halves, amount);  // which is faster if its result is not used
-    } else if (block.add_global(halves, amount) > ~amount) {
-      block.add_global(halves + 1, 1);
+      block.add_global(low, amount);  // which is faster if its result is not used
+    } else if (block.add_global(low, amount) > ~amount) {
+      block.add_global(low + counts.bins, 1);
     }
   }
 };

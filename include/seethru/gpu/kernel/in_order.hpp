@@ -2,7 +2,6 @@
 // it finishes the last, by when the earlier tiles have posted their aggregates, so it seldom waits.
 #pragma once
 
-#include <seethru/gpu/grid/last_block.hpp>
 #include <seethru/gpu/grid/look_back.hpp>
 
 namespace seethru::detail {
@@ -13,24 +12,28 @@ struct pass_facts {
   int held_bytes;      ///< That it keeps for each.
   int exchange_bytes;  ///< For each thread.
   bool has_flags;
+  bool is_by_warps = false;  ///< Each warp tile is a piece of the merge path, which its warp finds.
 };
 
-/// Each of these is called by the whole block, with a `tile_number`, the tile's `tile_state` and
-/// `tile_memory`, and the `look_back`. `start` posts the tile's aggregate, and writes nothing if that says
-/// not to. `finish` does the rest. `prefetch(block, tile_number)` asks the cache for a tile that some block
-/// will soon start.
+/// The whole block calls each of these with a `tile_number`, and the first two with the tile's `tile_state`,
+/// which has a `tile_prefix`, and its `tile_memory`:
+///
+///   start(..., look_back)   sets the warp tiles' aggregates, and writes nothing if the look-back says not to
+///   finish(..., parts)      does the rest, once the prefix has so many parts of earlier tiles
+///   prefetch(...)           asks the cache for a tile that some block will soon start
 template <class T>
 concept ordered_pass = head_rule<decltype(T::heads)> && requires(const T& pass) {
   typename T::tile_state;
   { T::facts() } -> std::same_as<pass_facts>;
-  { T::partitions_per_tile } -> std::convertible_to<int>;
+
   { pass.op } -> std::convertible_to<typename T::operation>;
 };
 
 /// What is held may start up to so many positions late, to align it.
 inline constexpr int held_slack = 16;
 
-/// Shared memory holds two tiles' numbers, their states, the exchange area, then each tile's own memory.
+/// Shared memory holds two tiles' numbers and a flag, their states, the exchange area, then each tile's own
+/// memory.
 struct ordered_tiles {
   int tile_size;
   int turns;  ///< Tiles that a block has at once.
@@ -54,7 +57,8 @@ struct ordered_kernel {
   look_back<operation> grid;
   ordered_tiles plan;
   int blocks;
-  unsigned* tickets;   ///< For tiles, then for blocks that have ended. Null if each block has one tile.
+  bool takes_tickets;  ///< If not, each block has the tile of its own number.
+  unsigned* tickets;   ///< For tiles, then for blocks that have left the look-back.
   int words_to_clear;  ///< From `tickets` on, for the next call.
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
@@ -63,35 +67,53 @@ struct ordered_kernel {
 
     // A block waits only for lower tickets, whose holders are already running.
     const auto take_tile = [&](int otherwise) {
-      return tickets != nullptr && block.thread() == 0 ? static_cast<int>(block.add_global(tickets, 1))
-                                                       : otherwise;
+      return takes_tickets && block.thread() == 0 ? static_cast<int>(block.add_global(tickets, 1))
+                                                  : otherwise;
     };
     auto* const numbers = reinterpret_cast<int*>(block.shared());
     int next = take_tile(static_cast<int>(block.index()));
 
     SEETHRU_NO_UNROLL
-    for (int turn = 0, started = -1; started < tiles; turn ^= 1) {
+    for (int turn = 0, started = -1;; turn ^= 1) {
       if (block.thread() == 0) numbers[turn] = next;
       block.barrier();
       const int number = numbers[turn];
       const int room = turn & (plan.turns - 1);
+
       if (number < tiles) {
         pass.start(block, tile(number), state(block, room), memory(block, room), grid);
+        state(block, room).prefix.post(block, pass.op, grid, number);
         next = plan.turns > 1 ? take_tile(tiles) : tiles;
-        if (const int later = number + (blocks * kernel_tuning::prefetch_quarters / 4); later < tiles)
+        if (const int later = number + (blocks * kernel_tuning::prefetch_quarters / 4);
+            plan.turns > 1 && later < tiles)
           pass.prefetch(block, tile(later));
       }
-      if (started >= 0 && grid.writes_results())
-        pass.finish(block, tile(started), state(block, turn ^ 1), memory(block, turn ^ 1), grid);
+
+      // A block leaves once its posts have landed and its reads are back, so no fence waits for its last
+      // stores.
+      const bool leaves = number >= tiles && words_to_clear > 0 && block.thread() == 0;
+      const bool finishes = started >= 0 && grid.writes_results();
+      if (leaves) block.fence();
+      const int parts = finishes ? state(block, turn ^ 1).prefix.await(block, pass.op, grid, started) : 0;
+      if (leaves) next = static_cast<int>(block.add_global(tickets + 1, 1));
+      if (finishes) pass.finish(block, tile(started), state(block, turn ^ 1), memory(block, turn ^ 1), parts);
+      if (number >= tiles) return clear_if_last(block, next);
       started = number;
     }
+  }
 
-    if (words_to_clear == 0 || !detail::arrives_last(block, tickets + 1, blocks, block.shared())) return;
+ private:
+  /// Thread 0 knows how many blocks have left.
+  SEETHRU_DEVICE void clear_if_last(const thread_block auto& block, int left_before) const {
+    if (words_to_clear == 0) return;
+    auto* const is_last = reinterpret_cast<bool*>(block.shared() + 8);
+    if (block.thread() == 0) *is_last = left_before + 1 == blocks;
+    block.barrier();
+    if (!*is_last) return;
     for (int w = 4 * block.thread(); w < words_to_clear; w += 4 * block.size())
       *reinterpret_cast<chunk<16>*>(tickets + w) = {};
   }
 
- private:
   SEETHRU_DEVICE static unsigned char* states(unsigned char* shared) {
     return shared + 16 + (alignment > 16 ? -detail::misalignment(shared + 16, alignment) % alignment : 0);
   }

@@ -8,17 +8,16 @@
 namespace seethru::detail {
 
 /// `Reader` loads the input, and `Out` is a flat source.
-template <class Offsets, class Operation, class Reader, class Out>
+template <class Offsets, reducing Operation, class Reader, class Out>
 struct segment_pass : warp_segments<Offsets, Operation, Reader> {
-  using warp_segments<Offsets, Operation, Reader>::heads;
-  using warp_segments<Offsets, Operation, Reader>::op;
+  using segments = warp_segments<Offsets, Operation, Reader>;
+  using segments::heads;
+  using segments::op;
   using operation = Operation;
-
   using total_type = total_of<Operation>;
-  static constexpr int partitions_per_tile = warp_tiles;
 
   SEETHRU_FN static constexpr pass_facts facts() {
-    return {Reader::bytes, 0, segment_pass::shared_bytes, false};
+    return {Reader::bytes, 0, segments::shared_bytes, false, true};
   }
 
   struct tile_state {
@@ -35,43 +34,44 @@ struct segment_pass : warp_segments<Offsets, Operation, Reader> {
   SEETHRU_DEVICE void start(const thread_block auto& block, const tile_number& which, tile_state& state,
                             const tile_memory& memory, const look_back<Operation>& grid) const {
     SEETHRU_NO_UNROLL
-    for (int w = detail::warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
-      const segment_tile range =
-          heads.tile({(which.number * warp_tiles) + w, which.tiles * warp_tiles, which.size / warp_tiles});
-      const auto to = detail::stepped(out, range.first_segment);
+    for (int w = detail::shared_warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
+      const segment_tile tile = this->find(
+          block, {(which.number * warp_tiles) + w, which.tiles * warp_tiles, which.size / warp_tiles});
+      const auto to = detail::stepped(out, tile.first_segment);
       const auto emit = [&, &of_first = state.firsts[w].total, writes = grid.writes_results()](
-                            int label, const total_type& total) {
+                            int label, const segment_bounds& bounds, const total_type& total) {
         if (label == 0) {
           of_first = total;
         } else if (writes) {
-          write(to, label, total);
+          write(to, label, bounds, total);
         }
       };
-      const total_type open = this->reduce(block, memory.exchange, range, emit);
+
+      const total_type open = this->reduce(block, memory.exchange, tile, emit);
       if (detail::lane_of(block) != 0) continue;
-      state.prefix.of_warp_tile(w) = {open, range.segments > 0 ? 1 : 0};
-      state.firsts[w].segment = range.segments > 0 ? range.first_segment : -1;
+      state.prefix.of_warp_tile(w) = {open, tile.segments > 0 ? 1 : 0};
+      state.firsts[w].segment = tile.segments > 0 ? tile.first_segment : -1;
     }
-    state.prefix.post(block, op, grid, which.number);
   }
 
-  SEETHRU_DEVICE void finish(const thread_block auto& block, const tile_number& which, tile_state& state,
-                             const tile_memory& /*memory*/, const look_back<Operation>& grid) const {
-    const int parts = state.prefix.await(block, op, grid, which.number);
+  SEETHRU_DEVICE void finish(const thread_block auto& block, const tile_number& /*which*/, tile_state& state,
+                             const tile_memory& /*memory*/, int parts) const {
     for (int w = block.thread(); w < warp_tiles; w += block.size()) {
-      if (state.firsts[w].segment < 0) continue;
+      const index_t segment = state.firsts[w].segment;
+      if (segment < 0) continue;
       total_type total = state.prefix.before(op, parts, w).open;
       detail::append(op, total, state.firsts[w].total);
-      write(out, state.firsts[w].segment, total);
+      write(out, segment, this->bounds_of(segment), total);
     }
   }
 
-  /// Its warp tiles are long, and wait for nothing.
+  /// Its warp tiles are long, and ask for their own elements.
   SEETHRU_DEVICE static void prefetch(const thread_block auto& /*block*/, const tile_number& /*which*/) {}
 
  private:
-  SEETHRU_DEVICE void write(const auto& to, index_t segment, const total_type& total) const {
-    detail::assign(to.at(segment), total ? op.finish(*total) : of_nothing);
+  SEETHRU_DEVICE void write(const auto& to, index_t segment, const segment_bounds& bounds,
+                            const total_type& total) const {
+    detail::assign(to.at(segment), total ? bounds.result(op, *total) : of_nothing);
   }
 };
 

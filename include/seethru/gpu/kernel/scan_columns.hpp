@@ -4,9 +4,7 @@
 #pragma once
 
 #include <seethru/gpu/grid/last_block.hpp>
-#include <seethru/program/actions.hpp>
-#include <seethru/program/walk.hpp>
-#include <seethru/view/shape.hpp>
+#include <seethru/gpu/kernel/column_scan.hpp>
 
 namespace seethru::detail {
 
@@ -20,23 +18,16 @@ struct column_plan {
   index_t splits;
 };
 
-/// `Program` is an assigning node.
-template <class Program, class Operation, class Form>
+/// `Scan` is a `column_scan`.
+template <class Scan, class Operation = typename Scan::operation>
 struct column_kernel : column_plan {
   using total_type = total_of<Operation>;
-  using position = offsets<operands_t<Program>::size>;
+  using position = typename Scan::position;
   static constexpr int depth =
       kernel_tuning::column_bytes / larger(static_cast<int>(sizeof(typename Operation::partial)), 4);
-  static constexpr int resident_blocks = sizeof(typename Operation::partial) <= 8
-                                             ? kernel_tuning::column_blocks
-                                             : kernel_tuning::large_total_blocks;
+  static constexpr int resident_blocks = Scan::resident_blocks;
 
-  Program program;
-  Operation op;
-  Form form;
-  walk<operands_t<Program>::size, max_rank - 1> columns;
-  position origin;
-  position down;
+  Scan scan;
   total_type* split_totals = nullptr;  ///< By split, then column.
   bool only_totals = true;
 
@@ -48,13 +39,13 @@ struct column_kernel : column_plan {
     const int per_column = block.size() >> strip_bits;
     const row_threads<true> threads{lowest_bit(per_column), block.thread() >> strip_bits};
     const bool has_group = group < groups;
-    const position top = columns.after(origin, static_cast<std::uint64_t>(has_group ? group : 0));
+    const position top = scan.top_of(has_group ? group : 0);
 
     // Start from the totals of the earlier splits.
     cascade<Operation, 2> above;
     if (split > 0 && !only_totals)
       pass_down(block,
-                detail::reduce_share(op, split_totals + group, has_group ? static_cast<int>(split) : 0,
+                detail::reduce_share(scan.op, split_totals + group, has_group ? static_cast<int>(split) : 0,
                                      groups, threads),
                 above);
 
@@ -62,11 +53,11 @@ struct column_kernel : column_plan {
     SEETHRU_NO_UNROLL
     for (index_t first = split * rows_per_split; first < end; first += per_column * depth) {
       const index_t row = first + (threads.rank * depth);
-      scan_rows(block, top.after(down, row), has_group ? static_cast<int>(smaller(end - row, depth)) : 0,
+      scan_rows(block, top.after(scan.down, row), has_group ? static_cast<int>(smaller(end - row, depth)) : 0,
                 above);
     }
     if (only_totals && has_group && threads.rank == 0)
-      split_totals[(split * groups) + group] = above.total(op);
+      split_totals[(split * groups) + group] = above.total(scan.op);
   }
 
  private:
@@ -75,13 +66,12 @@ struct column_kernel : column_plan {
     total_type lifted[depth];
     SEETHRU_UNROLL
     for (int k = 0; k < depth; ++k) {
-      if (k < count)
-        lifted[k].emplace(op.lift(detail::read(detail::input_of(program), first.after(down, k))));
+      if (k < count) lifted[k].emplace(scan.lift(first.after(scan.down, k)));
     }
     total_type mine;
     SEETHRU_UNROLL
     for (int k = 0; k < depth; ++k) {
-      if (k < count) detail::append(op, mine, *lifted[k]);
+      if (k < count) detail::append(scan.op, mine, *lifted[k]);
     }
 
     total_type running = pass_down(block, mine, above);
@@ -89,8 +79,8 @@ struct column_kernel : column_plan {
     for (int k = 0; k < depth; ++k) {
       if (k >= count || only_totals) continue;
       const total_type before = running;
-      detail::append(op, running, *lifted[k]);
-      detail::assign(detail::output_of(program).at(first.after(down, k)), form(op, false, before, *running));
+      detail::append(scan.op, running, *lifted[k]);
+      scan.write(first.after(scan.down, k), before, *running);
     }
   }
 
@@ -99,10 +89,10 @@ struct column_kernel : column_plan {
                                       cascade<Operation, 2>& above) const {
     total_type round;
     const total_type in_round =
-        detail::block_exclusive_scan(block, op, mine, 1 << strip_bits, round, block.shared());
-    total_type before = cascade<Operation, 2>(above).total(op);
-    detail::append(op, before, in_round);
-    above.add(op, round);
+        detail::block_exclusive_scan(block, scan.op, mine, 1 << strip_bits, round, block.shared());
+    total_type before = cascade<Operation, 2>(above).total(scan.op);
+    detail::append(scan.op, before, in_round);
+    above.add(scan.op, round);
     return before;
   }
 };

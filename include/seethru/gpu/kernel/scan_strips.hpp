@@ -4,10 +4,8 @@
 #pragma once
 
 #include <seethru/gpu/grid/column_look_back.hpp>
+#include <seethru/gpu/kernel/column_scan.hpp>
 #include <seethru/gpu/thread/prefetch.hpp>
-#include <seethru/program/actions.hpp>
-#include <seethru/program/walk.hpp>
-#include <seethru/view/shape.hpp>
 
 namespace seethru::detail {
 
@@ -25,35 +23,26 @@ struct strip_plan {
 
   /// Shared memory has a ticket, then a total for each thread and each level's columns, then the held
   /// partials.
-  SEETHRU_INLINE int totals(int block_size) const {
-    return block_size + (column_levels(static_cast<unsigned>(tiles)) * width);
-  }
+  SEETHRU_INLINE int totals(int block_size) const { return block_size + (levels() * width); }
+  SEETHRU_INLINE int levels() const { return column_levels(static_cast<unsigned>(tiles)); }
 };
 
-/// `Program` is an assigning node.
-template <class Program, class Operation, class Form>
+/// `Scan` is a `column_scan`.
+template <class Scan, class Operation = typename Scan::operation>
 struct strip_kernel : strip_plan {
   using partial = typename Operation::partial;
   using total_type = total_of<Operation>;
   static constexpr int ahead = loads_ahead_of<total_type>;
-  using position = offsets<operands_t<Program>::size>;
-  static constexpr int resident_blocks =
-      sizeof(partial) <= 8 ? kernel_tuning::column_blocks : kernel_tuning::large_total_blocks;
+  using position = typename Scan::position;
+  static constexpr int resident_blocks = Scan::resident_blocks;
 
-  Program program;
-  Operation op;
-  Form form;
-  walk<operands_t<Program>::size, max_rank - 1> columns;
-  position origin;
-  position down;
-  position round_step;
-  column_look_back<Operation> grid;
-  unsigned* ticket;
+  Scan scan;
+  std::uint64_t* slots;  ///< Zero at first: a ticket, then those of the look-back.
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     // A block waits only for lower tickets, whose holders are already running.
     auto* const number = reinterpret_cast<std::uint32_t*>(block.shared());
-    if (block.thread() == 0) *number = block.add_global(ticket, 1);
+    if (block.thread() == 0) *number = block.add_global(reinterpret_cast<unsigned*>(slots), 1);
     block.barrier();
     std::uint32_t tile = *number;
     const index_t first_group = index_t{strips.split(tile)} * width;
@@ -68,8 +57,7 @@ struct strip_kernel : strip_plan {
     const int count =
         is_busy ? static_cast<int>(smaller(rows - row + round_rows - 1, rounds * round_rows)) / round_rows
                 : 0;
-    const position start =
-        columns.after(origin, static_cast<std::uint64_t>(first_group + column)).after(down, row);
+    const position start = scan.top_of(first_group + column).after(scan.down, row);
 
     auto* const of_warps = reinterpret_cast<total_type*>(block.shared() + 16);
     auto* const held = reinterpret_cast<partial*>(of_warps + totals(block.size())) + (warp * rounds * lanes);
@@ -80,9 +68,9 @@ struct strip_kernel : strip_plan {
     block.barrier();
 
     total_type above;
-    for (int level = column_levels(grid.tiles) - 1; level >= 0 && is_busy; --level)
-      detail::append(op, above, of_levels[(level * width) + column]);
-    for (int w = 0; w < warp && is_busy; ++w) detail::append(op, above, of_warps[(w * lanes) + column]);
+    for (int level = levels() - 1; level >= 0 && is_busy; --level)
+      detail::append(scan.op, above, of_levels[(level * width) + column]);
+    for (int w = 0; w < warp && is_busy; ++w) detail::append(scan.op, above, of_warps[(w * lanes) + column]);
     write(held, lane, start, count, above);
   }
 
@@ -95,15 +83,15 @@ struct strip_kernel : strip_plan {
     const int size = round_rows * width;
     const int last_row = detail::lane_of(block) - lane + size - width + (lane % width);
     for (int k = ahead + lane; k < count; k += lanes)
-      detail::prefetch_operands<cache::l2, true>(program, at.after(round_step, k));
+      detail::prefetch_operands<cache::l2, true>(scan.program, at.after(scan.down, k * round_rows));
 
     total_type carry;
     SEETHRU_NO_UNROLL
     for (int first = 0; first < rounds; first += ahead, held += ahead * size) {
       total_type lifted[ahead];
       SEETHRU_UNROLL
-      for (int k = 0; k < ahead; ++k, at.advance(round_step, 1)) {
-        if (first + k < count) lifted[k].emplace(op.lift(detail::read(detail::input_of(program), at)));
+      for (int k = 0; k < ahead; ++k, at.advance(scan.down, round_rows)) {
+        if (first + k < count) lifted[k].emplace(scan.lift(at));
       }
 
       // Scan each round by itself, and then carry the totals down them.
@@ -111,7 +99,7 @@ struct strip_kernel : strip_plan {
       SEETHRU_UNROLL
       for (int k = 0; k < ahead; ++k) {
         if (first + k < count) {
-          if (k > 0 || first > 0) lifted[k].emplace(op.combine(*carry, *lifted[k]));
+          if (k > 0 || first > 0) lifted[k].emplace(scan.op.combine(*carry, *lifted[k]));
           ::new (static_cast<void*>(held + (k * size) + lane)) partial(*lifted[k]);
         }
         // The flag is shuffled with the value, or the compiler of DPC++ 2025.3's CPU device crashes.
@@ -130,7 +118,7 @@ struct strip_kernel : strip_plan {
       SEETHRU_UNROLL
       for (int k = 0; k < ahead; ++k) {
         const partial earlier = detail::from_lane(block, *lifted[k], detail::lane_of(block) - distance);
-        if (k < scanned) lifted[k].emplace(op.combine(earlier, *lifted[k]));
+        if (k < scanned) lifted[k].emplace(scan.op.combine(earlier, *lifted[k]));
       }
     }
   }
@@ -138,17 +126,17 @@ struct strip_kernel : strip_plan {
   /// The first threads post the tile's totals, while the last ones each read a level of a column.
   SEETHRU_DEVICE void look_back(const thread_block auto& block, index_t first_group, unsigned tile,
                                 const total_type* of_warps, total_type* of_levels) const {
+    const column_look_back<Operation> grid{slots + 1, groups, static_cast<unsigned>(tiles)};
     if (block.thread() < width && first_group + block.thread() < groups && tile + 1 < grid.tiles) {
       total_type total;
       for (int first = 0; first < block.size(); first += lanes)
-        detail::append(op, total, of_warps[first + block.thread()]);
-      grid.post(block, op, first_group + block.thread(), tile, *total);
+        detail::append(scan.op, total, of_warps[first + block.thread()]);
+      grid.post(block, scan.op, first_group + block.thread(), tile, *total);
     }
     SEETHRU_NO_UNROLL
-    for (int k = block.size() - 1 - block.thread(); k < column_levels(grid.tiles) * width;
-         k += block.size()) {
+    for (int k = block.size() - 1 - block.thread(); k < levels() * width; k += block.size()) {
       const index_t group = first_group + (k % width);
-      of_levels[k] = group < groups ? grid.read(block, op, group, tile, k / width) : total_type();
+      of_levels[k] = group < groups ? grid.read(block, scan.op, group, tile, k / width) : total_type();
     }
   }
 
@@ -156,11 +144,10 @@ struct strip_kernel : strip_plan {
                             const total_type& above) const {
     const int size = round_rows * width;
     SEETHRU_UNROLL_BY_FOUR
-    for (int k = 0, place = lane; k < count; ++k, place += size, at.advance(round_step, 1)) {
+    for (int k = 0, place = lane; k < count; ++k, place += size, at.advance(scan.down, round_rows)) {
       total_type before = above;
-      if (place >= width) detail::append(op, before, held[place - width]);
-      detail::assign(detail::output_of(program).at(at),
-                     form(op, false, before, above ? op.combine(*above, held[place]) : held[place]));
+      if (place >= width) detail::append(scan.op, before, held[place - width]);
+      scan.write(at, before, above ? scan.op.combine(*above, held[place]) : held[place]);
     }
   }
 };

@@ -40,7 +40,7 @@ struct select_work {
   }
 
   SEETHRU_DEVICE void conclude(no_operation /*op*/, const aggregate<no_operation>& all) const {
-    detail::assign(count.at(0), all.heads);
+    detail::assign(count.at(0), all.heads * detail::slot_at<0>(compactions).span.value());
   }
 };
 

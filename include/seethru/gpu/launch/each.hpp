@@ -13,7 +13,6 @@ bool try_bands(const gpu_backend auto& gpu, const Program& program, const call_f
   const auto plan = detail::plan_bands<kernel::count>(call);
   if (!fits_narrow(plan.threads + call.device.block_size)) return false;
   plan_element_access(call).explain(trace);
-  detail::note_size<kernel>(gpu, trace);
   trace.print("bands", call.work.extents());
   detail::launch(gpu, kernel{plan, program}, ceil_div(plan.threads, call.device.block_size),
                  call.device.block_size * kernel::shape::exchange_bytes);
@@ -33,7 +32,6 @@ SEETHRU_PLANNING void launch_each(const Backend& gpu, const Program& program, co
 
   if constexpr (MostAxes > 1 && may_use_boxes<Program>) {
     if (thread_local last_tiling<box_tiling<operands, operands>, operands> last; last.suits(call, access)) {
-      detail::note_size<each_box_kernel<Program>>(gpu, trace);
       trace.print("tiled", work.extents(), chunk_bytes);
       const each_box_kernel<Program> kernel{program, last.tiling};
       return detail::launch(gpu, kernel, last.tiling.grid.tiles, last.tiling.shared_bytes);

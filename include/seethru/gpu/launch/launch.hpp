@@ -35,6 +35,7 @@ using launched_t =
 
 template <gpu_backend Backend>
 SEETHRU_PLANNING owned_memory put_in_memory(const Backend& gpu, const void* kernel, std::size_t bytes) {
+  call_trace("launch", Backend::name).say("the kernel's arguments go through memory");
   owned_memory memory = detail::scratch(gpu, bytes + 3);
   for (std::size_t done = 0; done < bytes; done += kernel_piece::bytes) {
     const std::size_t count = smaller(bytes - done, kernel_piece::bytes);
@@ -59,10 +60,14 @@ void launch(const Backend& gpu, const Kernel& kernel, index_t blocks, int shared
   }
 }
 
-template <class Kernel, gpu_backend Backend>
-void note_size(const Backend& /*gpu*/, call_trace& trace) {
-  if (sizeof(Kernel) > Backend::argument_bytes)
-    trace.note("its ", sizeof(Kernel), " bytes of arguments go through memory");
+/// Whether a block that has started runs on while another waits for it.
+template <gpu_backend Backend>
+bool blocks_may_wait([[maybe_unused]] const Backend& gpu) {
+  if constexpr (Backend::blocks_always_progress) {
+    return true;
+  } else {
+    return gpu.blocks_progress();
+  }
 }
 
 /// How many blocks of a kernel fill the device.

@@ -51,7 +51,6 @@ SEETHRU_PLANNING void launch_reduce(const Backend& gpu, const Program& program, 
     if (!fits && !Operation::commutes && crossing_axis(whole) != whole.rank - 1) trace.note(why_no_order);
     if (const auto& tiling = last.tiling;
         fits && last.suits(call, access, work.groups.rank, !Operation::commutes)) {
-      detail::note_size<kernel>(gpu, trace);
       trace.print("tiled", whole.extents(), chunk_bytes);
       const int shared_bytes = larger(tiling.shared_bytes, Operation::commutes ? join_bytes : 0);
       const index_t sets = tiling.grid.tiles / tiling.tiles_per_set;

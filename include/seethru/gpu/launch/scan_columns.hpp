@@ -15,38 +15,23 @@ inline constexpr std::size_t largest_strip_partial = 24;
 
 /// Returns false, having done nothing, where blocks may not wait for each other, or no strip suits.
 template <gpu_backend Backend, class Program, class Operation, class Form>
-SEETHRU_PLANNING bool try_scan_strips(const Backend& gpu, const Program& program, const Operation& op,
-                                      const Form& form, const reduction& work, call_trace& trace) {
-  using kernel_type = strip_kernel<Program, Operation, Form>;
+SEETHRU_PLANNING bool try_scan_strips(const Backend& gpu, const column_scan<Program, Operation, Form>& scan,
+                                      const reduction& work, call_trace& trace) {
+  using kernel = strip_kernel<column_scan<Program, Operation, Form>>;
   using partial = typename Operation::partial;
-  constexpr int operands = operands_t<Program>::size;
-  if constexpr (!Backend::blocks_always_progress) {
-    if (!gpu.blocks_progress()) return false;
-  }
   const gpu_limits device = gpu.limits();
   const int bytes = larger(bytes_moved<Program>(false), 1);
-  const strip_plan plan =
-      plan_strips(work.groups.size(), work.groups.extent[work.groups.rank - 1], work.reduced.size(), bytes,
-                  sizeof(partial), kernel_type::ahead, device);
-  if (plan.width == 0) return false;
-  if (tracing()) trace.print("strips", work.whole<operands>().extents(), bytes);
+  const strip_plan plan = plan_strips(work.groups.size(), work.groups.extent[work.groups.rank - 1],
+                                      work.reduced.size(), bytes, sizeof(partial), kernel::ahead, device);
+  if (plan.width == 0 || !detail::blocks_may_wait(gpu)) return false;
 
+  if (tracing()) trace.print("strips", work.whole<operands_t<Program>::size>().extents(), bytes);
   const scratch_array<std::uint64_t> slots(gpu,
                                            1 + (column_nodes(plan.tiles) * slots_for<partial> * plan.groups));
-  const auto down = steps_along<operands>(work.reduced, 0);
-  const kernel_type kernel{plan,
-                           program,
-                           op,
-                           form,
-                           walk_of<operands, max_rank - 1>(work.groups, work.groups.rank),
-                           first_offsets<operands>(work.groups),
-                           down,
-                           offsets<operands>{}.after(down, plan.round_rows),
-                           {slots.data() + 1, plan.groups, static_cast<unsigned>(plan.tiles)},
-                           reinterpret_cast<unsigned*>(slots.data())};
   const std::size_t shared_bytes = 16 + (plan.totals(device.block_size) * sizeof(total_of<Operation>)) +
                                    (device.block_size * plan.rounds * sizeof(partial));
-  detail::launch(gpu, kernel, plan.strips.value() * plan.tiles, static_cast<int>(shared_bytes));
+  detail::launch(gpu, kernel{plan, scan, slots.data()}, plan.strips.value() * plan.tiles,
+                 static_cast<int>(shared_bytes));
   return true;
 }
 
@@ -54,7 +39,8 @@ SEETHRU_PLANNING bool try_scan_strips(const Backend& gpu, const Program& program
 template <gpu_backend Backend, class Program, class Operation, class Form>
 SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& program, const Operation op,
                                        const Form form, const reduction& work, call_trace& trace) {
-  using kernel_type = column_kernel<Program, Operation, Form>;
+  using scan_type = column_scan<Program, Operation, Form>;
+  using kernel_type = column_kernel<scan_type>;
   using total_type = total_of<Operation>;
   constexpr int operands = operands_t<Program>::size;
   const gpu_limits device = gpu.limits();
@@ -66,16 +52,17 @@ SEETHRU_PLANNING bool try_scan_columns(const Backend& gpu, const Program& progra
 
   const int bytes = work.groups.operands[work.lead].element_bytes;
   const auto plan = plan_columns(groups, rows, bytes, sizeof(total_type), kernel_type::depth, device);
+  const auto columns = walk_of<operands, max_rank - 1>(work.groups, work.groups.rank);
+  const auto origin = first_offsets<operands>(work.groups);
+  const scan_type scan{program, op, form, columns, origin, steps_along<operands>(work.reduced, 0)};
   trace.note(one_at_a_time);
   if constexpr (sizeof(typename Operation::partial) <= largest_strip_partial) {
-    if (plan.splits > 1 && detail::try_scan_strips(gpu, program, op, form, work, trace)) return true;
+    if (plan.splits > 1 && detail::try_scan_strips(gpu, scan, work, trace)) return true;
   }
   if (plan.splits > 1) trace.note("there are few columns, so they are read twice");
   if (tracing()) trace.print("columns", work.whole<operands>().extents(), bytes);
 
-  const auto columns = walk_of<operands, max_rank - 1>(work.groups, work.groups.rank);
-  const auto origin = first_offsets<operands>(work.groups);
-  kernel_type kernel{plan, program, op, form, columns, origin, steps_along<operands>(work.reduced, 0)};
+  kernel_type kernel{plan, scan};
   const auto strips = static_cast<index_t>(plan.strips.value());
   owned_memory totals;
   if (plan.splits > 1) totals = detail::scratch(gpu, (plan.splits - 1) * groups * sizeof(total_type));

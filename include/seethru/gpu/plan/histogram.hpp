@@ -10,10 +10,12 @@ SEETHRU_PLANNING inline histogram_plan plan_histogram(index_t size, index_t slot
   const plan_tuning& tuning = *device.tuning;
   const index_t room = smaller(tuning.histogram_room, device.shared_bytes) / 4 - tuning.histogram_copies;
   histogram_plan plan{1, slots <= room ? static_cast<int>(slots) : 0};
-  const index_t worthwhile =
-      size / (tuning.elements_per_counter * larger(plan.slots, tuning.histogram_tile / 8));
+  // Blocks wait for each other to add their counters, so they must be larger to share a processor.
+  const index_t per_counter = size / larger(plan.slots, tuning.histogram_tile / 8);
+  const index_t worthwhile = larger(smaller(per_counter / tuning.elements_per_counter, device.processors),
+                                    per_counter / tuning.shared_elements_per_counter);
   const index_t fewest = (size >> 31) + 1;  // so that 32 bits hold a block's count
-  const index_t waves = clamped(worthwhile / (8 * kernel_tuning::histogram_blocks * device.processors), 1,
+  const index_t waves = clamped(worthwhile / (2 * kernel_tuning::histogram_blocks * device.processors), 1,
                                 tuning.histogram_waves);
   plan.blocks =
       larger(smaller(worthwhile, waves * kernel_tuning::histogram_blocks * device.processors), fewest);

@@ -51,7 +51,8 @@ SEETHRU_PLANNING row_plan<Operands, MostAxes> plan_rows(const call_facts& call, 
 
 /// Also notes its choice in the trace.
 template <int Operands, int MostAxes>
-SEETHRU_PLANNING loader_plan<Operands, MostAxes> plan_loader(const call_facts& call, call_trace& trace) {
+SEETHRU_PLANNING loader_plan<Operands, MostAxes> plan_loader(const call_facts& call, bool peels_loads,
+                                                             call_trace& trace) {
   const layout& work = call.work;
   const fragment_shape& shape = call.wide;
   access_plan access = plan_access(call, /*stores_backward=*/true);
@@ -62,11 +63,13 @@ SEETHRU_PLANNING loader_plan<Operands, MostAxes> plan_loader(const call_facts& c
     access.why = {0, "has rows of only", length};
   }
   access.explain(trace);
-  // Stores must fall on boundaries. Loads are shifted from wherever they start, but may then jut out.
+  // Stores must fall on boundaries. Loads may be shifted from wherever they start, but then jut out.
   const bool stores = shape.lead >= 0 && work.operands[shape.lead].written;
-  const int guard = stores && access.kind == access_kind::aligned ? 0 : shape.elements;
+  const bool peels =
+      stores || (peels_loads && work.size() >= call.device.tuning->peeled_loads * call.device.processors);
+  const int guard = peels && access.kind == access_kind::aligned ? 0 : shape.elements;
   loader_plan<Operands, MostAxes> plan{row_walk_of<Operands, MostAxes>(work),
-                                       stores ? access.peel : alignment_peel{}, guard,
+                                       peels ? access.peel : alignment_peel{}, guard,
                                        access.kind != access_kind::element};
   for (int i = 0; i < Operands; ++i) plan.address[i] = work.operands[i].address;
   find_inner_rows(plan.inner.of, call, work, shape.elements, 0);

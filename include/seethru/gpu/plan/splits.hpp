@@ -57,9 +57,7 @@ inline index_t blocks_for_sets(index_t sets, index_t at_once, const plan_tuning&
 SEETHRU_PLANNING inline int threads_per_row(int block_size, index_t at_once, index_t groups,
                                             index_t fragments, bool groups_are_neighbours) {
   index_t threads = smaller(power_of_two_from(fragments), block_size);
-  while (threads > striped_threads && fragments > threads &&
-         groups * (threads / 2) >= 2 * at_once * block_size)
-    threads /= 2;
+  while (threads > striped_threads && groups * (threads / 2) >= 2 * at_once * block_size) threads /= 2;
   if (groups_are_neighbours)
     threads = smaller(threads, block_size / power_of_two_from(smaller(groups, block_size)));
   return static_cast<int>(threads);

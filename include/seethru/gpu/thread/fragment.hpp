@@ -87,12 +87,33 @@ class fragment<Rows, leaf_list<Operands...>> {
       if (skipped_ > 0) start_.advance(rows.step, skipped_);
     }
     reach_ = smaller(last_ - place.guard - elements, (vectors - 1) * rows.gap()) - skipped_;
-    detail::for_leaves(program, [this](const auto& leaf, auto /*how*/) { this->load(leaf); });
+    if constexpr (is_streamed) {
+      if (rows.is_aligned) {
+        detail::for_leaves(program,
+                           [this](const auto& leaf, auto /*how*/) { this->template load<true>(leaf); });
+        return;
+      }
+    }
+    detail::for_leaves(program, [this](const auto& leaf, auto /*how*/) { this->template load<false>(leaf); });
     (finish_load<Operands>(), ...);
   }
 
+  /// Whether every wide input has stride 1 and lies on a boundary. Rows that are streamed say so in
+  /// `is_aligned`, which spares each of their fragments the tests, and have no fragment without a full
+  /// vector.
+  SEETHRU_DEVICE static bool is_aligned_at(const Rows& rows, const position_type& at) {
+    const auto suits = [&]<class Operand>(std::type_identity<Operand> /*tag*/) {
+      constexpr operand_traits traits = traits_of<Operand>();
+      const auto* const start =
+          static_cast<const char*>(rows.address[Operand::index]) + (at.of[Operand::index] * traits.bytes);
+      return !traits.is_wide(elements) || traits.written ||
+             (rows.step.of[Operand::index] == 1 && detail::misalignment(start, traits.width(elements)) == 0);
+    };
+    return (suits(std::type_identity<Operands>{}) && ...);
+  }
+
   SEETHRU_DEVICE bool is_full(int u) const {
-    return (shape::loads_late ? vectors - 1 : u) * rows_.gap() <= reach_;
+    return (is_streamed && u == 0) || (shape::loads_late ? vectors - 1 : u) * rows_.gap() <= reach_;
   }
   SEETHRU_DEVICE void open(int u) { (open<Operands>(u), ...); }
   SEETHRU_DEVICE void close(int u) { (close<Operands>(u), ...); }
@@ -128,21 +149,29 @@ class fragment<Rows, leaf_list<Operands...>> {
   }
 
  private:
+  /// A streamed input loads its first vector again in place of those that are not full. Under a condition,
+  /// the compiler may wait for the earlier loads before it makes the last.
   template <class Operand>
   SEETHRU_DEVICE vector_addresses<value<Operand>, vectors> addresses() const {
     constexpr int i = Operand::index;
+    constexpr bool loads_all = is_streamed && !writes(Operand::how);
     vector_addresses<value<Operand>, vectors> at{
-        static_cast<value<Operand>*>(rows_.address[i]) + start_.of[i], rows_.step.of[i], rows_.gap(), {}};
+        static_cast<value<Operand>*>(rows_.address[i]) + start_.of[i], rows_.step.of[i], {}, {}};
     SEETHRU_UNROLL
-    for (int u = 0; u < vectors; ++u) at.full[u] = is_full(u);
+    for (int u = 0; u < vectors; ++u) {
+      at.first[u] = loads_all && !is_full(u) ? 0 : u * rows_.gap();
+      at.full[u] = loads_all || is_full(u);
+    }
     return at;
   }
 
-  template <class Operand>
+  template <bool IsAligned, class Operand>
   SEETHRU_DEVICE void load([[maybe_unused]] const Operand& leaf) {
     [[maybe_unused]] auto& held = detail::slot_at<Operand::index>(registers_);
     if constexpr (is_staged<Operand> && is_texture<typename Operand::origin_type>) {
       held.fetch(leaf.origin, start_.of[Operand::index], addresses<Operand>());
+    } else if constexpr (is_staged<Operand> && !writes(Operand::how) && IsAligned) {
+      held.load_aligned(addresses<Operand>());
     } else if constexpr (is_staged<Operand> && !writes(Operand::how)) {
       loads_in_steps ? held.start_load(addresses<Operand>()) : held.load(addresses<Operand>());
     }

@@ -23,7 +23,7 @@ concept thread_block = requires(const T& block, unsigned* counter, std::uint64_t
   block.finish_copies();
   // The first two order other accesses across the device. The others are a relaxed atomic or, and adds.
   block.take_ticket(counter);
-  block.acquire();
+  block.fence();
   block.set_shared(counter, word);
   block.add_shared(counter, word);
   block.add_global(counter, word);
@@ -37,6 +37,11 @@ SEETHRU_DEVICE int lane_of(const thread_block auto& block) {
   return block.thread() & (block.warp_size() - 1);
 }
 SEETHRU_DEVICE int warp_of(const thread_block auto& block) { return block.thread() / block.warp_size(); }
+/// The same, in a form that compilers know all lanes to share, so that loops on it need no divergent
+/// branches. The whole warp must come here.
+SEETHRU_DEVICE int shared_warp_of(const thread_block auto& block) {
+  return static_cast<int>(block.shuffle(static_cast<std::uint32_t>(detail::warp_of(block)), 0));
+}
 SEETHRU_DEVICE int warp_count(const thread_block auto& block) { return block.size() / block.warp_size(); }
 
 /// `value` as lane `lane` holds it, which wraps round. The whole warp must come here.

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <seethru/program/operand_traits.hpp>
+#include <seethru/tuning/kernels.hpp>
 
 namespace seethru::detail {
 
 enum class cache : std::uint8_t { l1, l2 };
-
-inline constexpr int cache_line = 128;
 
 /// The line that lies `byte` bytes after element `offset` of a leaf, if that is an array.
 template <cache Level, class Origin>
@@ -37,7 +36,8 @@ SEETHRU_DEVICE void prefetch_range(const Source& source, index_t first, int coun
                           ? count * static_cast<int>(sizeof(source_value_t<Leaf>))
                           : 0;
     SEETHRU_NO_UNROLL
-    for (int byte = thread * cache_line; byte < bytes; byte += threads * cache_line)
+    for (int byte = thread * kernel_tuning::prefetch_step; byte < bytes;
+         byte += threads * kernel_tuning::prefetch_step)
       detail::prefetch<Level>(leaf.origin, leaf.offset + first, byte);
   });
 }

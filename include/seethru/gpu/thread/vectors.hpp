@@ -11,7 +11,7 @@ template <class T, int Vectors>
 struct vector_addresses {
   T* start;
   index_t step;
-  int gap;
+  int first[Vectors];  ///< The elements from `start` to each vector.
   bool full[Vectors];
 
   /// Calls `visit(u, k, the offset from start)` for the first `Elements` of each full vector.
@@ -21,7 +21,7 @@ struct vector_addresses {
     for (int u = 0; u < Vectors; ++u) {
       SEETHRU_UNROLL
       for (int k = 0; k < Elements; ++k) {
-        if (full[u]) visit(u, k, (u * gap * step) + (k * step));
+        if (full[u]) visit(u, k, (first[u] * step) + (k * step));
       }
     }
   }
@@ -42,6 +42,7 @@ class staged_elements {
         [&](int u, int k, index_t offset) { detail::copy_pieces<T>(&held_[u][k], at.start + offset); });
   }
 
+  SEETHRU_DEVICE void load_aligned(const addresses& at) { load(at); }
   SEETHRU_DEVICE void start_load(const addresses& at) { load(at); }
   SEETHRU_DEVICE static void finish_load(const addresses& /*at*/) {}
 
@@ -61,7 +62,7 @@ class staged_elements {
       SEETHRU_UNROLL
       for (int u = 0; u < Vectors; ++u) {
         detail::store_coalesced<smaller<int>(alignof(T), widest_access), sizeof(T)>(
-            block, shared, at.full[u] ? at.start + (u * at.gap * at.step) : nullptr, held_[u][0].part);
+            block, shared, at.full[u] ? at.start + (at.first[u] * at.step) : nullptr, held_[u][0].part);
       }
     } else {
       at.template for_elements<Elements>(
@@ -105,6 +106,13 @@ class staged_words {
     }
   }
 
+  SEETHRU_DEVICE void load_aligned(const addresses& at) {
+    SEETHRU_UNROLL
+    for (int u = 0; u < Vectors; ++u) {
+      if (at.full[u]) detail::load_chunks<width, bytes>(held_[u].data(), at.start + at.first[u]);
+    }
+  }
+
   /// `load` in two steps. The first waits for nothing, so several operands' loads overlap unless they are
   /// shifted.
   SEETHRU_DEVICE void start_load(const addresses& at) {
@@ -126,7 +134,7 @@ class staged_words {
     } else if constexpr (!Streams && is_coalesced(bytes, width)) {
       SEETHRU_UNROLL
       for (int u = 0; u < Vectors; ++u)
-        detail::store_coalesced<width, bytes>(block, shared, at.full[u] ? at.start + (u * at.gap) : nullptr,
+        detail::store_coalesced<width, bytes>(block, shared, at.full[u] ? at.start + at.first[u] : nullptr,
                                               held_[u].data());
     } else {
       if constexpr (Streams && reverses_wide(size)) {
@@ -134,7 +142,7 @@ class staged_words {
       }
       SEETHRU_UNROLL
       for (int u = 0; u < Vectors; ++u) {
-        if (at.full[u]) detail::store_chunks<width, bytes, Streams>(at.start + (u * at.gap), held_[u].data());
+        if (at.full[u]) detail::store_chunks<width, bytes, Streams>(at.start + at.first[u], held_[u].data());
       }
     }
   }
@@ -142,13 +150,6 @@ class staged_words {
  private:
   SEETHRU_DEVICE static bool is_aligned(const addresses& at) {
     return at.step == 1 && detail::misalignment(at.start, width) == 0;
-  }
-
-  SEETHRU_DEVICE void load_aligned(const addresses& at) {
-    SEETHRU_UNROLL
-    for (int u = 0; u < Vectors; ++u) {
-      if (at.full[u]) detail::load_chunks<width, bytes>(held_[u].data(), at.start + (u * at.gap));
-    }
   }
 
   SEETHRU_DEVICE void load_repeated(const addresses& at) {
@@ -186,14 +187,15 @@ class staged_words {
                                           const T* lowest) {
     const unsigned shift = detail::misalignment(lowest, width);
     const auto* const window = reinterpret_cast<const unsigned char*>(lowest) - shift;
-    const int pitch = at.gap * static_cast<int>(at.step) * size;
+    const int pitch = static_cast<int>(at.step) * size;
     // Zeroed, since a register that is only ever loaded under a condition stays in use all round a loop.
     words<Span + width> whole[Vectors] = {};
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) {
-      if (at.full[u]) detail::load_chunks<width, Span>(whole[u].data(), window + (u * pitch));
+      if (at.full[u]) detail::load_chunks<width, Span>(whole[u].data(), window + (at.first[u] * pitch));
       if (at.full[u] && shift != 0)
-        detail::load_chunks<width, width>(whole[u].data() + (Span / 4), window + (u * pitch) + Span);
+        detail::load_chunks<width, width>(whole[u].data() + (Span / 4),
+                                          window + (at.first[u] * pitch) + Span);
     }
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) loaded[u] = detail::shifted<width, Span, alignof(T)>(whole[u], shift);
@@ -203,7 +205,7 @@ class staged_words {
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) {
       if (at.full[u])
-        detail::store_chunks<width, bytes, true>(at.start + 1 - Elements - (u * at.gap),
+        detail::store_chunks<width, bytes, true>(at.start + 1 - Elements - at.first[u],
                                                  detail::reversed<size, bytes>(held_[u]).data());
     }
   }
@@ -232,7 +234,7 @@ class staged_words {
       if (!at.full[u]) continue;
 
       const words<bytes> body = detail::shifted<width, bytes, alignof(T)>(window, head);
-      auto* const to = reinterpret_cast<unsigned char*>(at.start + (u * at.gap)) + head;
+      auto* const to = reinterpret_cast<unsigned char*>(at.start + at.first[u]) + head;
       detail::store_chunks<width, bytes - width>(to, body.data());
       words<width> first_chunk;
       words<width> last_chunk;

@@ -11,7 +11,7 @@ namespace seethru::detail {
 
 /// With `ListBytes`, elements come from the `head_list` if it has them all. Otherwise the warp lists their
 /// positions, up to 32 for each lane at a time, and then reads them.
-template <int ListBytes, bool AtHeads, class In, class Out>
+template <int ListBytes, bool AtHeads, class In, class Out, class Span = single_elements>
 struct warp_compaction : compaction<AtHeads, In, Out> {
   using value = source_value_t<In>;
   using position_list = warp_exchange<std::uint16_t>;
@@ -20,16 +20,18 @@ struct warp_compaction : compaction<AtHeads, In, Out> {
   static constexpr int exchange_bytes =
       ListBytes < sizeof(value) ? detail::exchange_bytes<std::uint16_t, 32> : 0;
 
+  Span span{};
+
   /// `range` has `heads` of them, and `heads_before` came earlier. The whole warp must come here.
   SEETHRU_DEVICE void operator()(const thread_block auto& block, const tile_memory& memory,
                                  const tile_range& range, int heads, index_t heads_before) const {
-    const index_t next = this->first_place(range, heads_before);
+    const index_t next = this->first_place(range, heads_before) * span.value();
     const int count = this->moved(range, heads);
     if (count == 0) return;
     if constexpr (ListBytes > 0) {
       const head_list<value, ListBytes> list(memory.held, range);
       if (count <= list.capacity)
-        return write(block, next, count, [&](int k) -> const value& { return list[k]; });
+        return write(block, next, count, [&](int k) -> const value& { return list[k]; }, [](int /*k*/) {});
     }
     if constexpr (exchange_bytes > 0) move(block, memory, range, count, next);
   }
@@ -46,7 +48,7 @@ struct warp_compaction : compaction<AtHeads, In, Out> {
     int words = smaller(smaller(length / (2 * count), (length / (32 * block.warp_size())) + 1), 31) | 1;
     SEETHRU_NO_UNROLL
     for (int begin = range.begin; begin < range.end && next < this->capacity;) {
-      const auto from = detail::stepped(this->in, range.base + begin);
+      const auto from = detail::stepped(this->in, (range.base + begin) * span.value());
       const int first = 32 * words * detail::lane_of(block);
       int mine = 0;
       unsigned busy_words = 0;
@@ -56,8 +58,10 @@ struct warp_compaction : compaction<AtHeads, In, Out> {
         mine += bit_count(bits);
         busy_words |= (bits != 0 ? 1U : 0U) << w;
       }
-      if (sizeof(value) <= kernel_tuning::largest_prefetched && mine > words * kernel_tuning::dense_word)
-        detail::prefetch_range<cache::l2>(from, first, 32 * words, 0, 1);
+      const auto each = static_cast<int>(span.value());
+      if (each * sizeof(value) <= kernel_tuning::largest_prefetched &&
+          mine > words * kernel_tuning::dense_word)
+        detail::prefetch_range<cache::l2>(from, first * each, 32 * words * each, 0, 1);
       index_t listed = 0;
       auto place = static_cast<int>(detail::warp_exclusive_sum(block, mine, listed));
       if (listed > 32 * block.warp_size()) {
@@ -71,22 +75,38 @@ struct warp_compaction : compaction<AtHeads, In, Out> {
           positions.set(place++, static_cast<std::uint16_t>(k + lowest_bit(bits)));
       }
       block.warp_barrier();
-      write(block, next, static_cast<int>(listed),
-            [&](int k) -> read_t<In> { return detail::read(from, index_t{positions[k]}); });
+      const auto source_of = [&](int k) {
+        auto place = static_cast<std::uint32_t>(k);
+        const std::uint32_t within = span.split(place);
+        return static_cast<index_t>((positions[static_cast<int>(place)] * span.value()) + within);
+      };
+      write(
+          block, next, static_cast<int>(listed * span.value()),
+          [&](int k) -> read_t<In> { return detail::read(from, source_of(k)); },
+          [&](int k) { detail::prefetch_range<cache::l2>(from, source_of(k), 1, 0, 1); });
       block.warp_barrier();
-      next += listed;
+      next += listed * span.value();
       begin += 32 * words * block.warp_size();
     }
   }
 
   /// Writes `element(k)` for each `k` below `count`, from place `start` on, as far as the output has room.
-  SEETHRU_DEVICE void write(const thread_block auto& block, index_t start, int count,
-                            const auto& element) const {
+  /// Where positions stand for several, it calls `foresee(k)` for a line of them at a time, well before.
+  SEETHRU_DEVICE void write(const thread_block auto& block, index_t start, int count, const auto& element,
+                            const auto& foresee) const {
     constexpr int ahead = loads_ahead_of<value>;
     const auto room = static_cast<int>(clamped(this->capacity - start, 0, count));
+    const int round = ahead * block.warp_size();
+    constexpr int line = larger<int>(kernel_tuning::prefetch_step / sizeof(value), 1);
+    constexpr int distance = kernel_tuning::span_prefetch_bytes / sizeof(value);
+    int later = span.value() > 1 ? round + (line * detail::lane_of(block)) : room;
     SEETHRU_NO_UNROLL
-    for (int first = detail::lane_of(block); first < room; first += ahead * block.warp_size()) {
+    for (int first = detail::lane_of(block); first < room; first += round) {
       const auto to = detail::stepped(this->out, start + first);
+      if (later < room && later - (line * detail::lane_of(block)) < first + round + distance) {
+        foresee(later);
+        later += line * block.warp_size();
+      }
       register_maybe<value> loaded[ahead];
       SEETHRU_UNROLL
       for (int u = 0; u < ahead; ++u) {

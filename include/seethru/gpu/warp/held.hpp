@@ -50,48 +50,6 @@ class held_vector {
   raw<T> elements_[Vector::size] = {};
 };
 
-/// A round's elements in shared memory, in a cell of `Size` neighbours for each lane. Cells are padded, so
-/// that lanes that each go through their own meet in no bank.
-template <class T, int Size>
-class held_round {
-  static constexpr int pitch = Size + (sizeof(T) < 4 ? 4 / sizeof(T) : 1);
-
- public:
-  /// For each lane; 0 if that would be too many.
-  static constexpr int bytes = plain_bytes<T> && Size * sizeof(T) <= kernel_tuning::exchange_bytes
-                                   ? static_cast<int>(16 * ceil_div(pitch * sizeof(T), 16))
-                                   : 0;
-
-  /// `shared` is the warp's own. A warp barrier must come between holding and reading.
-  SEETHRU_DEVICE explicit held_round(void* shared) : elements_(static_cast<raw<T>*>(shared)) {}
-
-  template <class Program, lane_vector Vector>
-  SEETHRU_DEVICE void hold(const Program& program, const Vector& vector) const {
-    const int first = vector.first - vector.round.begin;
-    SEETHRU_UNROLL
-    for (int k = 0; k < Vector::size; ++k) {
-      raw<T>* const to = Vector::fills_round && Vector::size == Size ? place(first) + k : place(first + k);
-      if (vector.has(k)) ::new (static_cast<void*>(to)) T(detail::read(program, vector.at(k)));
-    }
-  }
-
-  /// The total of the round's positions from `begin` up to `end`, which lie in one cell.
-  template <class Operation>
-  SEETHRU_DEVICE total_of<Operation> reduce(const Operation& op, int begin, int end) const {
-    const T* const first = reinterpret_cast<const T*>(place(begin));
-    total_of<Operation> total;
-    if (begin < end) total.emplace(op.fold(end - begin, [&](int k) -> const T& { return first[k]; }));
-    return total;
-  }
-
- private:
-  SEETHRU_DEVICE raw<T>* place(unsigned position) const {
-    return elements_ + position + (position / Size * (pitch - Size));
-  }
-
-  raw<T>* elements_;
-};
-
 /// The elements at a warp tile's heads, in shared memory that has `Bytes` for each position. It is complete
 /// only if they all fit.
 template <class T, int Bytes>

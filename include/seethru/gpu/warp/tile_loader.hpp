@@ -11,12 +11,20 @@ namespace seethru::detail {
 
 /// What a lane gets in one round. It has room for `size` elements and holds `count`, perhaps none. Element
 /// `k` is at `at(k)` in the program and `first + k` in the tile. `round` is the whole warp's range, and
-/// `fills_round` says that every lane is known to be full.
+/// `fills_round` says that every lane is known to be full. `find(position)` gives the `lane_place` of any in
+/// it.
 template <class T>
 concept lane_vector = requires(const T& vector) {
   { T::size + vector.count + vector.first + vector.round.end } -> std::same_as<int>;
   { T::fills_round && vector.has(0) } -> std::same_as<bool>;
   vector.at(0);
+  vector.find(0);
+};
+
+/// Element `k` of a lane's vector.
+struct lane_place {
+  int lane;
+  int k;
 };
 
 /// Whether shared memory keeps such elements for later. Larger ones would leave tiles too short.
@@ -45,11 +53,13 @@ struct tile_loader {
   static constexpr int wanted =
       power_of_two_up_to(smaller(Style::wanted, kernel_tuning::loader_bytes / larger(bytes, 1)));
 
-  /// Each vector's code is compiled apart, and a fragment may end after any of them.
+  /// Each vector's code is compiled apart, and a fragment may end after any of them. Only loads gain from
+  /// having several.
   struct shape : natural {
     static constexpr int elements = static_cast<int>(clamped(wanted, natural::elements, Style::most));
-    static constexpr int vectors = static_cast<int>(clamped(
-        kernel_tuning::loader_bytes / larger(elements * bytes, 1), 1, kernel_tuning::fragment_vectors));
+    static constexpr int vectors =
+        static_cast<int>(clamped(kernel_tuning::loader_bytes / larger(elements * bytes, 1), 1,
+                                 bytes == 0 ? 1 : kernel_tuning::fragment_vectors));
     static constexpr bool loads_late = false;
 
     static constexpr fragment_shape value() {
@@ -81,11 +91,9 @@ struct tile_loader {
         const int guard = is_inner(here) ? 0 : plan.guard;
         const int wait = before_a_vector(here, guard);
         const int round = block.warp_size() * elements;
-        const int room = smaller(smaller(range.end - first, left - guard), round * shape::vectors);
+        const int room = smaller(range.end - first, left - guard);
         if (plan.is_wide && wait == 0 && room >= round) {
           taken = room & -round;
-          // Registers hold too few bytes to keep memory busy, so the cache is asked for the next fragment.
-          prefetch(lane, here.at, taken, smaller(smaller(range.end - first, left), 2 * taken));
           for_wide_rounds(block, here.at, {range.base, first, first + taken}, visit);
           first += taken;
           continue;
@@ -123,8 +131,9 @@ struct tile_loader {
   /// Asks the cache for the start of a range.
   SEETHRU_DEVICE void prefetch(const thread_block auto& block, const tile_range& range) const {
     const auto here = plan.rows.locate(range.base + range.begin);
-    const int count = smaller(range.end - range.begin, kernel_tuning::prefetch_bytes / larger(bytes, 1));
-    prefetch(detail::lane_of(block), here.at, 0, static_cast<int>(smaller(count, here.left)));
+    const auto count = static_cast<int>(smaller(range.end - range.begin, here.left));
+    constexpr int spacing = larger(kernel_tuning::prefetch_bytes / (striped_threads * larger(bytes, 1)), 1);
+    prefetch(here.at, detail::lane_of(block) * spacing, count);
   }
 
  private:
@@ -135,9 +144,15 @@ struct tile_loader {
     const position& step;
     void* const* address;
     int lanes;
+    bool is_aligned = false;
 
     SEETHRU_DEVICE int gap() const { return lanes * elements; }
   };
+
+  template <unsigned Size>
+  SEETHRU_DEVICE static lane_place place_of(unsigned number) {
+    return {static_cast<int>(number / Size), static_cast<int>(number % Size)};
+  }
 
   struct wide_vector {
     static constexpr int size = elements;
@@ -151,6 +166,9 @@ struct tile_loader {
 
     SEETHRU_DEVICE static constexpr bool has(int /*k*/) { return true; }
     SEETHRU_DEVICE typename fragment<warp_rows>::position at(int k) const { return {owner, u, k}; }
+    SEETHRU_DEVICE lane_place find(int place) const {
+      return tile_loader::place_of<size>(place - round.begin);
+    }
   };
 
   struct loose_vector {
@@ -162,9 +180,15 @@ struct tile_loader {
     int first;
     int count;
     tile_range round;
+    int row_length = 0;  ///< If the round has several rows, each of which starts a new vector.
 
     SEETHRU_DEVICE bool has(int k) const { return k < count; }
     SEETHRU_DEVICE position at(int k) const { return start.after(step, k); }
+    SEETHRU_DEVICE lane_place find(int place) const {
+      const int earlier = place - round.begin;
+      const int gaps = MostAxes > 1 && row_length > 0 ? earlier / row_length * (-row_length & (size - 1)) : 0;
+      return tile_loader::place_of<size>(earlier + gaps);
+    }
   };
 
   SEETHRU_DEVICE bool is_inner(const auto& here) const {
@@ -179,6 +203,7 @@ struct tile_loader {
     const int rows = block.warp_size() / lanes_a_row;
     const int row = detail::lane_of(block) / lanes_a_row;
     const int column = (detail::lane_of(block) - (row * lanes_a_row)) * loose_size;
+    vector.row_length = length;
     vector.round.end = smaller(vector.round.begin + (rows * length), end);
     vector.first = vector.round.begin + (row * length) + column;
     vector.count = smaller(smaller(length - column, vector.round.end - vector.first), loose_size);
@@ -197,32 +222,36 @@ struct tile_loader {
 
   SEETHRU_DEVICE void for_wide_rounds(const thread_block auto& block, const position& start,
                                       const tile_range& range, const auto& visit) const {
-    const warp_rows rows{plan.rows.step, plan.address, block.warp_size()};
-    const index_t lane = detail::lane_of(block);
-    fragment<warp_rows> mine(program, rows,
-                             fragment_place<operands>{start.after(rows.step, lane * elements), 0,
-                                                      range.end - range.begin - rows.gap() + elements, 0});
-    SEETHRU_UNROLL
-    for (int u = 0; u < shape::vectors; ++u) {
-      if (u > 0 && !mine.is_full(u)) continue;
-      mine.open(u);
-      const int first = range.begin + (u * rows.gap());
-      visit(wide_vector{
-          mine, u, first + (detail::lane_of(block) * elements), {range.base, first, first + rows.gap()}});
-      mine.close(u);
+    const int lane = detail::lane_of(block);
+    const int round = block.warp_size() * elements;
+    position at = start.after(plan.rows.step, lane * elements);
+    warp_rows rows{plan.rows.step, plan.address, block.warp_size()};
+    rows.is_aligned = fragment<warp_rows>::is_aligned_at(rows, at);
+
+    SEETHRU_NO_UNROLL
+    for (int begin = range.begin; begin < range.end;
+         begin += round * shape::vectors, at.advance(rows.step, round * shape::vectors)) {
+      // Registers hold too few bytes to keep memory busy, so the cache is asked for the next fragment.
+      prefetch(at, (round * shape::vectors) + (lane * elements * (shape::vectors - 1)),
+               range.end - begin - (lane * elements));
+      fragment<warp_rows> mine(program, rows,
+                               fragment_place<operands>{at, 0, range.end - begin - round + elements, 0});
+
+      SEETHRU_UNROLL
+      for (int u = 0; u < shape::vectors; ++u) {
+        if (!mine.is_full(u)) continue;
+        mine.open(u);
+        const int first = begin + (u * round);
+        visit(wide_vector{mine, u, first + (lane * elements), {range.base, first, first + round}});
+        mine.close(u);
+      }
+      mine.store(block);
     }
-    mine.store(block);
   }
 
-  /// A line for each lane, among the elements from `begin` up to `end`.
-  SEETHRU_DEVICE void prefetch(int lane, const position& start, int begin, int end) const {
-    detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
-      constexpr operand_traits traits = traits_of<Operand>();
-      const int byte = (begin * traits.bytes) + (cache_line * lane);
-      const index_t step = plan.rows.step.of[Operand::index];
-      if (traits.staged && !traits.written && magnitude(step) == 1 && byte < end * traits.bytes)
-        detail::prefetch<cache::l2>(leaf.origin, start.of[Operand::index], static_cast<int>(step) * byte);
-    });
+  /// The element that is so many after `start` in its row, if that is before `end`.
+  SEETHRU_DEVICE void prefetch(const position& start, int later, int end) const {
+    if (later < end) detail::prefetch_operands<cache::l2, true>(program, start.after(plan.rows.step, later));
   }
 };
 
