@@ -10,6 +10,7 @@
 #include <seethru/algorithm/misfits.hpp>
 #include <seethru/algorithm/reduce_segments.hpp>
 #include <seethru/reducer/arithmetic.hpp>
+#include <seethru/reducer/boxed.hpp>
 #include <seethru/reducer/fold.hpp>
 #include <seethru/view/groups.hpp>
 
@@ -60,7 +61,7 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
                         const Reducer& reducer) {
   const View& in = grouped.elements;
   const unsigned axes = grouped.axes;
-  const auto op = reducer.template bind<typename View::value_type, typename Backend::site>();
+  const auto op = detail::operation_for<typename Backend::site, typename View::value_type>(reducer);
   if constexpr (accepts<Backend, Out, const typename decltype(op)::result&>()) {
     index_t groups = 1;
     for (int k = 0; k < View::rank; ++k) groups *= ((axes >> k) & 1U) != 0 ? 1 : in.shape()[k];
@@ -98,7 +99,7 @@ template <executor Executor, viewable In, reducer Reducer = detail::sum_reducer>
 auto reduce(const Executor& ex, In&& in, const Reducer& reducer = {}) {
   using backend_type = typename Executor::backend_type;
   const auto elements = seethru::view(std::forward<In>(in));
-  const auto op = reducer.template bind<detail::view_value_t<In>, typename backend_type::site>();
+  const auto op = detail::operation_for<typename backend_type::site, detail::view_value_t<In>>(reducer);
   using result = typename decltype(op)::result;
   if (elements.empty()) {
     detail::call_trace("reduce", ex.name).print("none", elements.shape(), 0);

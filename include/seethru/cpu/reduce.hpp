@@ -19,6 +19,8 @@ inline void extend_strip(const Operation& op, const Program& program, States& st
       if constexpr (widens_by_bits<read_t<Program>> && suits_lanes<Operation> && !mapping<Operation> &&
                     std::is_same_v<typename Operation::accumulator, float>) {
         op.extend(states[lane], detail::widened(detail::read(program, row.at(lane))), k);
+      } else if constexpr (searching<Operation> && !mapping<Operation>) {
+        op.extend_in_lane(states[lane], detail::read(program, row.at(lane)), k);
       } else {
         op.extend(states[lane], detail::read(program, row.at(lane)), k);
       }

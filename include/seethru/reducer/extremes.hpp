@@ -106,28 +106,31 @@ struct extreme_position_reducer : reducer_base {
     }
     SEETHRU_INLINE static void extend(accumulator& best, const T& x, int k) {
       const accumulator next = start(x);
-      const bool is_past = detail::exceeds<Max, Site>(next.value, best.value);
       if constexpr (tracks_nan) {
-        if (is_past && best.is_nan == 0) {
-          best.key = k;
-          detail::replace(best.value, next.value);
-        }
+        if (detail::exceeds<Max, Site>(next.value, best.value) && best.is_nan == 0) take(best, next, k);
         best.is_nan = best.is_nan != 0 || next.is_nan != 0 ? 1 : 0;
-      } else {
-        // In this form a CPU needs no branch, which it would often guess wrongly.
-        const int takes = -static_cast<int>(is_past) & -static_cast<int>(!detail::is_nan<Site>(best.value));
-        best.key ^= (best.key ^ k) & takes;
-        if constexpr (std::is_same_v<compared, float>) {
-          int bits[2] = {};
-          detail::copy_bytes(&bits[0], &best.value, sizeof(float));
-          detail::copy_bytes(&bits[1], &next.value, sizeof(float));
-          bits[0] ^= (bits[0] ^ bits[1]) & takes;
-          detail::copy_bytes(&best.value, &bits[0], sizeof(float));
-        } else if (takes != 0) {
-          detail::replace(best.value, next.value);
-        }
+      } else if constexpr (std::is_arithmetic_v<compared>) {
+        // A CPU guesses well that there is no NaN, but not which is the greater, so that takes no branch.
+        if (detail::is_nan(next.value) && !detail::is_nan(best.value)) [[unlikely]]
+          return take(best, next, k);
+        const bool is_past = Max ? next.value > best.value : next.value < best.value;
+        best.key ^= (best.key ^ k) & -static_cast<int>(is_past);
+        best.value = is_past ? next.value : best.value;
+      } else if (detail::beats<Max, Site>(next.value, best.value)) {
+        take(best, next, k);
       }
     }
+    static void extend_in_lane(accumulator& best, const T& x, int k) {
+      const compared value = start(x).value;
+      const bool wins = static_cast<int>(detail::exceeds<Max, Site>(value, best.value)) &
+                        static_cast<int>(!detail::is_nan(best.value));
+      best = {wins ? k : best.key, wins ? value : best.value};
+    }
+    SEETHRU_INLINE static void take(accumulator& best, const accumulator& next, int k) {
+      best.key = k;
+      detail::replace(best.value, next.value);
+    }
+
     SEETHRU_INLINE static partial close(const accumulator& best, index_t key, index_t step) {
       return {key + (best.key * step), best.value};
     }

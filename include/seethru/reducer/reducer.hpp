@@ -40,7 +40,7 @@ template <class T>
 concept mapping = reducing<T> && reducing<typename T::inner>;
 
 /// It finds the first place of the result of `of_values`, which is a `compared`. Its partial is `{position,
-/// value}`.
+/// value}`, and `extend_in_lane` is an `extend` with no branch.
 template <class T>
 concept searching =
     reducing<T> && reducing<typename T::of_values> && std::is_arithmetic_v<typename T::compared>;

@@ -1,6 +1,7 @@
 // An operation for kernels that go through elements in order, and do not know where each group began.
 #pragma once
 
+#include <seethru/reducer/boxed.hpp>
 #include <seethru/reducer/reducer.hpp>
 #include <seethru/reducer/totals.hpp>
 
@@ -56,8 +57,9 @@ struct scanning {
 };
 
 template <class Site, class T, class Reducer>
-scanning<operation_t<Reducer, T, Site>> scanning_with(const Reducer& reducer) {
-  return {reducer.template bind<T, Site>()};
+auto scanning_with(const Reducer& reducer) {
+  const auto op = detail::operation_for<Site, T>(reducer);
+  return scanning<std::remove_const_t<decltype(op)>>{op};
 }
 
 }  // namespace seethru::detail

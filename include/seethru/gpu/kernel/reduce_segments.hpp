@@ -4,6 +4,7 @@
 
 #include <seethru/gpu/kernel/in_order.hpp>
 #include <seethru/gpu/warp/reduce_segments.hpp>
+#include <seethru/reducer/boxed.hpp>
 
 namespace seethru::detail {
 
@@ -71,7 +72,12 @@ struct segment_pass : warp_segments<Offsets, Operation, Reader> {
  private:
   SEETHRU_DEVICE void write(const auto& to, index_t segment, const segment_bounds& bounds,
                             const total_type& total) const {
-    detail::assign(to.at(segment), total ? bounds.result(op, *total) : of_nothing);
+    if constexpr (is_bulky<typename Operation::result>) {
+      if (!total) return detail::assign(to.at(segment), of_nothing);
+      detail::assign(to.at(segment), bounds.result(op, *total));
+    } else {
+      detail::assign(to.at(segment), total ? bounds.result(op, *total) : of_nothing);
+    }
   }
 };
 
