@@ -74,7 +74,7 @@ struct plan_tuning {
   index_t histogram_waves = 4;               ///< The most times that blocks fill the device.
   index_t last_block_bins = 8192;            ///< Up to here, the counts are written without a second launch.
   index_t elements_per_counter = 4;          ///< That a block must count to repay clearing and adding them.
-  index_t shared_elements_per_counter = 16;  ///< The same where it shares its processor.
+  index_t shared_elements_per_counter = 8;  ///< The same where it shares its processor.
 };
 
 /// For NVIDIA's devices.

@@ -18,7 +18,7 @@ SEETHRU_DEVICE void for_warp_tiles(const thread_block auto& block, const tile_ra
   const int unit = tile.end > kernel_tuning::long_tile ? 512 : 128;
   const int length = (((tile.end + warp_tiles - 1) / warp_tiles) + unit - 1) & -unit;
   SEETHRU_NO_UNROLL
-  for (int w = detail::shared_warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
+  for (int w = detail::warp_of(block); w < warp_tiles; w += detail::warp_count(block)) {
     const auto start_of = [&](int number) { return smaller(larger((number * length) - early, 0), tile.end); };
     visit(tile_range{tile.base, start_of(w), w + 1 == warp_tiles ? tile.end : start_of(w + 1)}, w);
   }

@@ -15,7 +15,7 @@ SEETHRU_PLANNING inline histogram_plan plan_histogram(index_t size, index_t slot
   const index_t worthwhile = larger(smaller(per_counter / tuning.elements_per_counter, device.processors),
                                     per_counter / tuning.shared_elements_per_counter);
   const index_t fewest = (size >> 31) + 1;  // so that 32 bits hold a block's count
-  const index_t waves = clamped(worthwhile / (2 * kernel_tuning::histogram_blocks * device.processors), 1,
+  const index_t waves = clamped(worthwhile / (4 * kernel_tuning::histogram_blocks * device.processors), 1,
                                 tuning.histogram_waves);
   plan.blocks =
       larger(smaller(worthwhile, waves * kernel_tuning::histogram_blocks * device.processors), fewest);
