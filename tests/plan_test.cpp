@@ -1,6 +1,7 @@
 // The planner is plain host code: whatever it does to a loop nest, the same elements must meet.
 #include <seethru/gpu/plan/box_reduction.hpp>
 #include <seethru/gpu/plan/columns.hpp>
+#include <seethru/gpu/plan/in_order.hpp>
 #include <seethru/gpu/plan/splits.hpp>
 #include <seethru/layout/footprint.hpp>
 #include <seethru/layout/straighten.hpp>
@@ -293,6 +294,22 @@ TEST(Planner, AJoinHasRoomForEveryLevel) {
     }
     ASSERT_EQ(join.splits + plan::second_level(join), totals) << join.splits << " splits";
     ASSERT_EQ(1 + plan::second_level(join), tickets) << join.splits << " splits";
+  }
+}
+
+// The bound on a float sum's error rests on this.
+TEST(Planner, NoWarpTileOfSegmentsHasMoreRoundsThanAllowed) {
+  for (index_t items = 1; items < index_t{1} << 34; items += 1 + items / 7) {
+    const plan::ordered_job job{{1, 0, 16, false, 160}, items, 1'024, 16, 3};
+    EXPECT_LE(plan::plan_ordered_tiles(job, device_with()).tile_size, plan::warp_tiles * 32 * 160)
+        << items << " items";
+  }
+}
+
+TEST(Planner, BlocksTakeOneTurnJustWhenEveryTileHasOne) {
+  for (index_t items = 1; items < index_t{1} << 26; items += 1 + items / 7) {
+    const auto tiles = plan::plan_ordered_tiles({{8, 4, 0, false}, items, 1'024, 16, 3}, device_with());
+    EXPECT_EQ(tiles.turns == 1, plan::ceil_div(items, tiles.tile_size) <= 3 * 132) << items << " items";
   }
 }
 

@@ -50,6 +50,7 @@ void run_selection(const Backend& backend, const char* algorithm, const In& in, 
               {selecting.work.size()}, tests, {test.callable}};
         }
       }();
+      if (span.value() > 1) selecting.trace.note("each position stands for ", span.value(), " elements");
       detail::trace_in_order(selecting);
       detail::launch_select<list_bytes>(backend, heads, span, total.template sited<Backend>(),
                                         detail::compaction_of<true>(backend, data, to_kept),

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <seethru/backend/scratch.hpp>
-
 #include <seethru/cpu/row_loader.hpp>
 
 namespace seethru::detail {

@@ -42,8 +42,8 @@ concept mapping = reducing<T> && reducing<typename T::inner>;
 /// It finds the first place of the result of `of_values`, which is a `compared`. Its partial is `{position,
 /// value}`, and `extend_in_lane` is an `extend` with no branch.
 template <class T>
-concept searching =
-    reducing<T> && reducing<typename T::of_values> && std::is_arithmetic_v<typename T::compared>;
+concept searching = reducing<T> && reducing<typename T::of_values> &&
+                    std::is_arithmetic_v<typename T::compared> && requires { &T::extend_in_lane; };
 
 /// It is several side by side. `from_each(f)` makes its partial from `f(operation)` of each.
 template <class T>

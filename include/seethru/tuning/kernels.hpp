@@ -15,41 +15,43 @@ struct hopper_kernels {
   static constexpr int band_blocks = 4;
   static constexpr int box_blocks = 4;
   static constexpr int ordered_blocks = 3;
-
   static constexpr int column_blocks = 4;
   static constexpr int histogram_blocks = 4;
-  static constexpr int large_total_blocks = 2;  ///< For scans whose partial results have over 8 bytes.
+  static constexpr int large_total_blocks = 2;  ///< For passes whose partial results have over 8 bytes.
 
   static constexpr bool overlaps_loads = true;  ///< Of several shifted operands, which takes more registers.
 
-  static constexpr int fragment_bytes = 128;        ///< That a thread loads before it uses any.
-  static constexpr int fragment_vectors = 4;        ///< Twice as many if they are narrow, or are only summed.
-  static constexpr int loader_bytes = 64;           ///< The same in a tile loader, whose callers hold more.
-  static constexpr int prefetch_bytes = 2048;       ///< Of each warp tile, before its block has started.
-  static constexpr int prefetch_step = 64;          ///< The bytes that one prefetch brings.
-  static constexpr int span_prefetch_bytes = 1024;  ///< How far ahead selected rows are asked for.
-  static constexpr int prefetch_quarters = 3;       ///< That tile lies so many quarters of a grid ahead.
-  static constexpr int flagging_vector = 32;        ///< Elements in a vector that is only tested.
-  static constexpr int listing_vector =
-      8;  ///< Twice as many if short. More would meet in a bank of shared memory.
+  // Loads.
+  static constexpr int fragment_bytes = 128;   ///< That a thread loads before it uses any.
+  static constexpr int fragment_vectors = 4;   ///< Twice as many if they are narrow, or are only summed.
+  static constexpr int loader_bytes = 64;      ///< The same in a tile loader, whose callers hold more.
+  static constexpr int loads_ahead = 8;        ///< Single elements or totals that a thread asks for at once.
+  static constexpr int band_loads = 32;        ///< That a thread makes at once in a stencil.
+  static constexpr int box_unrolling = 4;      ///< Elements of a line in shared memory.
+  static constexpr int column_bytes = 64;      ///< Of a column that a thread holds.
+  static constexpr int prefetch_step = 64;     ///< The bytes that one prefetch brings.
+  static constexpr int prefetch_bytes = 2048;  ///< Of each warp tile, before its block has started.
+  static constexpr int prefetch_quarters = 3;  ///< That tile lies so many quarters of a grid ahead.
 
+  // Passes in order.
+  static constexpr int flagging_vector = 32;  ///< Elements in a vector that is only tested.
+  static constexpr int listing_vector = 8;    ///< In one that is listed too; twice as many of 1 or 2 bytes.
   static constexpr int widened_bytes = 32;    ///< That a lane writes at once in a scan of single bytes.
   static constexpr int largest_held = 16;     ///< Bytes in an element that shared memory keeps for later.
   static constexpr int exchange_bytes = 128;  ///< Of a thread's results on their way through shared memory.
   static constexpr int long_tile = 4096;      ///< Above this, warp tiles are multiples of 512 and not of 128.
-  static constexpr int dense_word = 2;        ///< With more of 32 elements selected, all are prefetched.
-  static constexpr int largest_prefetched = 4;  ///< Larger selected elements would overrun the cache.
 
-  static constexpr int partition_bytes = 2048;  ///< That a warp moves to both outputs before it goes on.
-  static constexpr int loads_ahead = 8;         ///< Single elements or totals that a thread asks for at once.
-  static constexpr int offsets_ahead = 3;       ///< The same for the offsets of segments.
-  static constexpr int spare_offsets = 128;     ///< That are prefetched, beyond the likely ones.
-  static constexpr int running_bytes =
-      192;                               ///< Of a lane's accumulators, that shared memory keeps for segments.
-  static constexpr int search_ways = 8;  ///< That one thread cuts the merge path at each step.
-  static constexpr int band_loads = 32;  ///< That a thread makes at once in a stencil.
-  static constexpr int box_unrolling = 4;  ///< Elements of a line in shared memory.
-  static constexpr int column_bytes = 64;  ///< Of a column that a thread holds.
+  // Selections.
+  static constexpr int dense_word = 2;          ///< With more of 32 elements selected, all are prefetched.
+  static constexpr int largest_prefetched = 4;  ///< Larger selected elements would overrun the cache.
+  static constexpr int span_prefetch_bytes = 1024;  ///< How far ahead selected rows are asked for.
+  static constexpr int partition_bytes = 2048;      ///< That a warp moves to both outputs before it goes on.
+
+  // Segments.
+  static constexpr int offsets_ahead = 3;    ///< That a thread asks for at once.
+  static constexpr int spare_offsets = 128;  ///< That are prefetched, beyond the likely ones.
+  static constexpr int running_bytes = 192;  ///< The most of a lane's running totals; any number.
+  static constexpr int search_ways = 8;      ///< That one thread cuts the merge path at each step.
 
   static constexpr int look_back_near = 3;     ///< Recent parents that are read through their children.
   static constexpr int look_back_pause = 100;  ///< Nanoseconds between polls.
@@ -60,7 +62,6 @@ struct generic_kernels : hopper_kernels {
   static constexpr bool overlaps_loads = false;
   static constexpr int band_blocks = 2;
   static constexpr int box_blocks = 2;
-
   static constexpr int column_blocks = 2;
   static constexpr int running_bytes = 64;
 };

@@ -46,7 +46,6 @@ struct plan_tuning {
   index_t taper = 8;          ///< How many times shorter those are.
   index_t idle_percent = 30;  ///< Of the device. If one wave would idle more, there are several.
   index_t waves = 3;
-
   index_t one_level_totals = 40;  ///< For each thread. More are joined in two levels.
 
   // Passes in order.
@@ -55,7 +54,7 @@ struct plan_tuning {
   index_t peeled_loads = 1 << 15;  ///< Elements for each processor, from where segments align their loads.
   index_t shortest_tile_bytes = 8 << 10;
   index_t longest_tile_bytes = 192 << 10;
-  index_t segment_lane_bytes = 10 << 10;  ///< The same for segments, for each lane.
+  index_t segment_lane_bytes = 1280;  ///< The most of a warp tile of segments, for each lane.
 
   // Scans of columns, in blocks for each processor.
   index_t narrowest_strip = 32;  ///< In columns.
@@ -70,10 +69,10 @@ struct plan_tuning {
   index_t histogram_tile = 4096;      ///< The most elements that a warp counts before it moves on.
   index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
   index_t histogram_copies = 32;
-  index_t histogram_counters = 8192;         ///< In all of a block's copies.
-  index_t histogram_waves = 4;               ///< The most times that blocks fill the device.
-  index_t last_block_bins = 8192;            ///< Up to here, the counts are written without a second launch.
-  index_t elements_per_counter = 4;          ///< That a block must count to repay clearing and adding them.
+  index_t histogram_counters = 8192;        ///< In all of a block's copies.
+  index_t histogram_waves = 4;              ///< The most times that blocks fill the device.
+  index_t last_block_bins = 8192;           ///< Up to here, the counts are written without a second launch.
+  index_t elements_per_counter = 4;         ///< That a block must count to repay clearing and adding them.
   index_t shared_elements_per_counter = 8;  ///< The same where it shares its processor.
 };
 

@@ -12,7 +12,9 @@ struct pass_facts {
   int held_bytes;      ///< That it keeps for each.
   int exchange_bytes;  ///< For each thread.
   bool has_flags;
-  bool is_by_warps = false;  ///< Each warp tile is a piece of the merge path, which its warp finds.
+  /// Where each warp finds its own piece of the merge path, the most items that it may have for each lane.
+  /// Else 0.
+  int lane_items = 0;
 };
 
 /// The whole block calls each of these with a `tile_number`, and the first two with the tile's `tile_state`,
@@ -25,15 +27,14 @@ template <class T>
 concept ordered_pass = head_rule<decltype(T::heads)> && requires(const T& pass) {
   typename T::tile_state;
   { T::facts() } -> std::same_as<pass_facts>;
-
   { pass.op } -> std::convertible_to<typename T::operation>;
 };
 
 /// What is held may start up to so many positions late, to align it.
 inline constexpr int held_slack = 16;
 
-/// Shared memory holds two tiles' numbers and a flag, their states, the exchange area, then each tile's own
-/// memory.
+/// Shared memory holds two tiles' numbers and a flag, the tiles' states, the exchange area, then each tile's
+/// own memory.
 struct ordered_tiles {
   int tile_size;
   int turns;  ///< Tiles that a block has at once.
@@ -65,7 +66,7 @@ struct ordered_kernel {
     const auto tiles = static_cast<int>(grid.tree.tiles);
     const auto tile = [&](int number) { return tile_number{number, tiles, plan.tile_size}; };
 
-    // A block waits only for lower tickets, whose holders are already running.
+    // A block waits only for lower tiles, whose blocks are already running.
     const auto take_tile = [&](int otherwise) {
       return takes_tickets && block.thread() == 0 ? static_cast<int>(block.add_global(tickets, 1))
                                                   : otherwise;
@@ -103,11 +104,14 @@ struct ordered_kernel {
   }
 
  private:
-  /// Thread 0 knows how many blocks have left.
+  /// The last block to leave zeroes the tickets and the tree. Thread 0 knows how many left before this one.
   SEETHRU_DEVICE void clear_if_last(const thread_block auto& block, int left_before) const {
     if (words_to_clear == 0) return;
     auto* const is_last = reinterpret_cast<bool*>(block.shared() + 8);
-    if (block.thread() == 0) *is_last = left_before + 1 == blocks;
+    if (block.thread() == 0) {
+      if (left_before + 1 == blocks) block.fence();
+      *is_last = left_before + 1 == blocks;
+    }
     block.barrier();
     if (!*is_last) return;
     for (int w = 4 * block.thread(); w < words_to_clear; w += 4 * block.size())

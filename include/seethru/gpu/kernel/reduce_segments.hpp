@@ -18,7 +18,11 @@ struct segment_pass : warp_segments<Offsets, Operation, Reader> {
   using total_type = total_of<Operation>;
 
   SEETHRU_FN static constexpr pass_facts facts() {
-    return {Reader::bytes, 0, segments::shared_bytes, false, true};
+    // A warp adds its rounds one after another, and more would pass the bound on a sum's error. Rows may
+    // leave half of the lanes idle.
+    constexpr int most_rounds = 320;
+    return {Reader::bytes, 0, segments::shared_bytes, false,
+            Reader::longest_vector > 1 ? most_rounds : most_rounds / 2};
   }
 
   struct tile_state {

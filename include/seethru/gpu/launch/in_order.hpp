@@ -50,7 +50,7 @@ SEETHRU_PLANNING void launch_in_order(const Backend& gpu, Pass pass, int span = 
   aggregate_tree<operation> tree{nullptr, tiles};
   const index_t zeroed = 4 + (2 * tree.pitch() * tree.word_count);
   const index_t at_once = detail::blocks_at_once<kernel>(gpu, shared_bytes);
-  constexpr bool may_search_ahead = merge_path_heads<heads> && !Pass::facts().is_by_warps;
+  constexpr bool may_search_ahead = merge_path_heads<heads> && Pass::facts().lane_items == 0;
   const index_t partitions =
       may_search_ahead && tiles > device.tuning->searching_waves * at_once ? tiles + 1 : 0;
   const workspace scratch =
@@ -58,14 +58,13 @@ SEETHRU_PLANNING void launch_in_order(const Backend& gpu, Pass pass, int span = 
   if (tiles > 1) tree.words = reinterpret_cast<std::uint64_t*>(scratch.tickets() + 4);
   if constexpr (may_search_ahead) {
     auto* const found = partitions > 0 ? static_cast<merge_point*>(scratch.data()) : nullptr;
-
     detail::for_each_index(gpu, partitions, find_partition<heads>{pass.heads, plan.tile_size, found});
     pass.heads.partitions = found;
   }
 
   const auto launch_as = [&](look_back_role role, bool takes_tickets) {
     const index_t blocks = takes_tickets && plan.turns > 1 ? smaller(at_once, tiles) : tiles;
-    const int to_clear = scratch.is_kept() ? static_cast<int>(zeroed) : 0;
+    const int to_clear = scratch.is_kept() && role != look_back_role::posts ? static_cast<int>(zeroed) : 0;
     const kernel run{pass,          {tree, role},      plan,    static_cast<int>(blocks),
                      takes_tickets, scratch.tickets(), to_clear};
     detail::launch(gpu, run, blocks, shared_bytes);

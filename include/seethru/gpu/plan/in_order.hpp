@@ -29,7 +29,11 @@ SEETHRU_PLANNING inline ordered_tiles plan_ordered_tiles(const ordered_job& job,
   const plan_tuning& tuning = *device.tuning;
   const int bytes = larger(job.bytes, 1);
   index_t longest = tuning.longest_tile_bytes / bytes;
-  if (job.is_by_warps) longest = tuning.segment_lane_bytes * device.narrowest_warp / larger(bytes, 4);
+  index_t longest_alone = 2 * longest;  // which a block with one turn has room for
+  if (job.lane_items > 0) {
+    longest = longest_alone = index_t{warp_tiles} * device.narrowest_warp *
+                              clamped(tuning.segment_lane_bytes / bytes, 1, job.lane_items);
+  }
 
   // These sizes give each warp as much.
   const auto unit_of = [](index_t size) { return size < index_t{8} * shortest ? shortest : 4 * shortest; };
@@ -47,7 +51,7 @@ SEETHRU_PLANNING inline ordered_tiles plan_ordered_tiles(const ordered_job& job,
     return up_to(size + unit_of(size) - 1);
   };
 
-  ordered_tiles tiles = fitting(smaller(cut_in(at_once), 2 * longest), 1);
+  ordered_tiles tiles = fitting(smaller(cut_in(at_once), longest_alone), 1);
   if (job.items > at_once * tiles.tile_size) {
     tiles = fitting(longest, 2);
     tiles.tile_size =

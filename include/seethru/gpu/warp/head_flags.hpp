@@ -51,7 +51,7 @@ struct head_flags {
 struct tile_memory {
   head_flags flags;
   void* held;      ///< The elements, or a `head_list` for each warp tile.
-  void* exchange;  ///< This warp's own, for a `warp_exchange`.
+  void* exchange;  ///< This warp's own, for what its lanes pass to each other.
 };
 
 }  // namespace seethru::detail

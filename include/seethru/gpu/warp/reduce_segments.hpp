@@ -25,8 +25,8 @@ struct segment_bounds {
 template <class Offsets, reducing Operation, class Reader>
 struct warp_segments {
   using total_type = total_of<Operation>;
-  static constexpr int totals_bytes = running_bytes<Operation, Reader::longest_vector>;
-  /// For each lane, which also has two words of flags.
+  static constexpr int totals_bytes = running_pitch<Operation, Reader::longest_vector>;
+  /// For each lane. A round's flags follow the totals, and take up to three words a lane.
   static constexpr int shared_bytes = totals_bytes + 16;
 
   segment_heads<Offsets> heads;
@@ -37,7 +37,7 @@ struct warp_segments {
     return {heads.offset(segment), heads.offset(segment + 1)};
   }
 
-  /// `search_for_tile`. While it searches, the cache is asked for what the tile would start with if all
+  /// Finds the tile. During the search, the cache is asked for what the tile would start with if all
   /// segments were of one length.
   SEETHRU_DEVICE segment_tile find(const thread_block auto& block, const tile_number& which) const {
     const index_t items = which.number * which.size;

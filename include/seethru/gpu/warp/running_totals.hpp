@@ -9,7 +9,7 @@ namespace seethru::detail {
 /// Of shared memory for each lane, whose vector has `Size` elements. Vectors of one element need none. An odd
 /// count of chunks keeps lanes out of each other's banks.
 template <class Operation, int Size>
-inline constexpr int running_bytes =
+inline constexpr int running_pitch =
     Size > 1 ? 16 * static_cast<int>(ceil_div(Size * sizeof(typename Operation::accumulator), 16) | 1) : 0;
 
 /// Each lane goes through its own vector, and keeps the accumulator after every element. What came before a
@@ -18,7 +18,7 @@ template <reducing Operation, lane_vector Vector>
 class running_totals {
   using accumulator = typename Operation::accumulator;
   using total_type = total_of<Operation>;
-  static constexpr int pitch = running_bytes<Operation, Vector::size>;
+  static constexpr int pitch = running_pitch<Operation, Vector::size>;
 
  public:
   /// Bit `k` of `heads` is for element `k`. It moves `open` past the round. `shared` is the warp's own.
