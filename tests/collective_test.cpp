@@ -209,8 +209,8 @@ struct total_from_heads {
   int period;
   SEETHRU_DEVICE int operator()(const auto& block) const {
     if (warp_of(block) > 0) return 0;
-    using operation = operation_t<decltype(st::fold(compose{})), affine>;
-    const operation op{{{{held<compose>(compose{})}}}};
+    using operation = joining<compose, anywhere, false, affine>;
+    const operation op;
     int result = 0;
     total_of<operation> open;
     loader.for_rounds(block, {0, 0, 4 * block.warp_size()}, [&]<class Vector>(const Vector& vector) {

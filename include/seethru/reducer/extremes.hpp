@@ -122,8 +122,8 @@ struct extreme_position_reducer : reducer_base {
     }
     static void extend_in_lane(accumulator& best, const T& x, int k) {
       const compared value = start(x).value;
-      const bool wins = static_cast<int>(detail::exceeds<Max, Site>(value, best.value)) &
-                        static_cast<int>(!detail::is_nan(best.value));
+      const bool wins = (static_cast<int>(detail::exceeds<Max, Site>(value, best.value)) &
+                         static_cast<int>(!detail::is_nan(best.value))) != 0;
       best = {wins ? k : best.key, wins ? value : best.value};
     }
     SEETHRU_INLINE static void take(accumulator& best, const accumulator& next, int k) {

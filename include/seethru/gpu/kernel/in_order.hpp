@@ -66,13 +66,8 @@ struct ordered_kernel {
     const auto tiles = static_cast<int>(grid.tree.tiles);
     const auto tile = [&](int number) { return tile_number{number, tiles, plan.tile_size}; };
 
-    // A block waits only for lower tiles, whose blocks are already running.
-    const auto take_tile = [&](int otherwise) {
-      return takes_tickets && block.thread() == 0 ? static_cast<int>(block.add_global(tickets, 1))
-                                                  : otherwise;
-    };
     auto* const numbers = reinterpret_cast<int*>(block.shared());
-    int next = take_tile(static_cast<int>(block.index()));
+    int next = take_tile(block, static_cast<int>(block.index()));
 
     SEETHRU_NO_UNROLL
     for (int turn = 0, started = -1;; turn ^= 1) {
@@ -84,7 +79,7 @@ struct ordered_kernel {
       if (number < tiles) {
         pass.start(block, tile(number), state(block, room), memory(block, room), grid);
         state(block, room).prefix.post(block, pass.op, grid, number);
-        next = plan.turns > 1 ? take_tile(tiles) : tiles;
+        next = plan.turns > 1 ? take_tile(block, tiles) : tiles;
         if (const int later = number + (blocks * kernel_tuning::prefetch_quarters / 4);
             plan.turns > 1 && later < tiles)
           pass.prefetch(block, tile(later));
@@ -104,6 +99,11 @@ struct ordered_kernel {
   }
 
  private:
+  /// A block waits only for lower tiles, whose blocks are already running.
+  SEETHRU_DEVICE int take_tile(const thread_block auto& block, int otherwise) const {
+    return takes_tickets && block.thread() == 0 ? static_cast<int>(block.add_global(tickets, 1)) : otherwise;
+  }
+
   /// The last block to leave zeroes the tickets and the tree. Thread 0 knows how many left before this one.
   SEETHRU_DEVICE void clear_if_last(const thread_block auto& block, int left_before) const {
     if (words_to_clear == 0) return;
