@@ -29,8 +29,9 @@ using for_flagging = loader_style<kernel_tuning::flagging_vector>;
 template <class T>
 using for_listing = loader_style<kernel_tuning::listing_vector * (sizeof(T) <= 2 ? 2 : 1)>;
 template <int Bytes>
-using for_reducing = loader_style<smaller(kernel_tuning::loader_bytes / Bytes, 16),
-                                  smaller(power_of_two_up_to(kernel_tuning::exchange_bytes / Bytes), 16)>;
+using for_reducing =
+    loader_style<smaller(kernel_tuning::loader_bytes / Bytes, kernel_tuning::reducing_vector),
+                 smaller(power_of_two_up_to(kernel_tuning::exchange_bytes / Bytes), 16)>;
 
 /// The same for segments, which keep an accumulator for each.
 template <class State,

@@ -36,6 +36,7 @@ struct hopper_kernels {
   // Passes in order.
   static constexpr int flagging_vector = 32;  ///< Elements in a vector that is only tested.
   static constexpr int listing_vector = 8;    ///< In one that is listed too; twice as many of 1 or 2 bytes.
+  static constexpr int reducing_vector = 8;   ///< In one whose runs are reduced. More would spill registers.
   static constexpr int widened_bytes = 32;    ///< That a lane writes at once in a scan of single bytes.
   static constexpr int largest_held = 16;     ///< Bytes in an element that shared memory keeps for later.
   static constexpr int exchange_bytes = 128;  ///< Of a thread's results on their way through shared memory.
