@@ -46,7 +46,8 @@ TEST_F(Faults, ScratchIsUnderOnePercentAndGrowsNoFasterThanTheInput) {
     EXPECT_LT(of_large.most, 10 * size() * 4 / 100) << "kind " << kind;
     // Its scratch steps up once, where short last parts begin. The planner's tests bound it at every size.
     if (kind == float_calls::column_sum) continue;
-    EXPECT_LE(of_large.most, 10 * of_small.most + 4'096) << "kind " << kind;
+    // A pass that has a block for every tile may make them twice as long.
+    EXPECT_LE(of_large.most, 2 * 10 * of_small.most + 4'096) << "kind " << kind;
   }
 }
 

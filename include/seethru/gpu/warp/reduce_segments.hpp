@@ -84,9 +84,9 @@ struct warp_segments {
 
       const running_totals<Operation, Vector> totals(
           block, op, vector, detail::reading(reader.program, vector), starts, open, shared);
+      block.warp_barrier();  // Also without ends, since a later round may lay its totals out differently.
       if (!has_ends) return;
       if (flags.at(round.end - round.begin, 1) != 0) open.reset();
-      block.warp_barrier();
 
       // Each lane takes a segment that ends here.
       segment_bounds loaded = done + lane < next.label ? own_bounds(done) : segment_bounds{};
