@@ -42,7 +42,7 @@ struct flagged_pass {
   SEETHRU_DEVICE void start(const thread_block auto& block, const tile_number& which, tile_state& state,
                             const tile_memory& memory, const look_back<Operation>& /*grid*/) const {
     const auto tile = detail::find_tile(block, heads, which);
-    if (merge_path_heads<Heads> && block.thread() == 0) state.range = tile;
+    if (merge_path_heads<Heads> && block.thread() == 0) state.range = {tile.base, tile.begin, tile.end};
     if constexpr (Heads::has_heads) {
       SEETHRU_NO_UNROLL
       for (int w = block.thread(); w < (tile.end / 32) + 2; w += block.size()) memory.flags.words[w] = 0;
@@ -64,7 +64,7 @@ struct flagged_pass {
 
   SEETHRU_DEVICE void finish(const thread_block auto& block, const tile_number& which, tile_state& state,
                              const tile_memory& memory, int parts) const {
-    for_warp_tiles(block, merge_path_heads<Heads> ? state.range : detail::known_tile(heads, which), memory,
+    for_warp_tiles(block, range_of(which, state), memory,
                    [&](const tile_range& range, const tile_memory& own, int w) {
                      work.finish(block, op, own, range, state.counts[w], state.prefix.before(op, parts, w));
                    });
@@ -86,6 +86,14 @@ struct flagged_pass {
   }
 
  private:
+  SEETHRU_DEVICE tile_range range_of(const tile_number& which, const tile_state& state) const {
+    if constexpr (merge_path_heads<Heads>) {
+      return state.range;
+    } else {
+      return detail::known_tile(heads, which);
+    }
+  }
+
   /// Where the work has a `writer`, warp tiles and what they hold start where its vectors do.
   SEETHRU_DEVICE void for_warp_tiles(const thread_block auto& block, const tile_range& tile,
                                      tile_memory memory, const auto& visit) const {

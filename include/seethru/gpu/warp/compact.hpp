@@ -78,7 +78,8 @@ struct warp_compaction : compaction<AtHeads, In, Out> {
       const auto source_of = [&](int k) {
         auto place = static_cast<std::uint32_t>(k);
         const std::uint32_t within = span.split(place);
-        return static_cast<index_t>((positions[static_cast<int>(place)] * span.value()) + within);
+        const std::uint32_t element = (positions[static_cast<int>(place)] * span.value()) + within;
+        return index_t{element};
       };
       write(
           block, next, static_cast<int>(listed * span.value()),
