@@ -412,14 +412,15 @@ struct move_boxes {
 
   SEETHRU_DEVICE int operator()(const auto& block) const {
     const auto tile = tiling.grid.locate(block.index());
-    const auto origin = load_boxes(block, leaf_list<to, from>{}, tiling, tile, block.shared());
+    const node<zip_kind, no_function, to, from> arrays;
+    const auto origin = load_boxes(block, arrays, tiling, tile, block.shared());
     for (int item = block.thread(); item < tiling.items.count; item += block.size()) {
       const auto start = tiling.items.starts.after(origin, item);
       box_position<3>(block.shared(), start)
           .along(tiling.steps, 0, tiling.items.loop.length(tile, start),
                  [](const auto& at, int) { to{}.at(at) = from{}.at(at); });
     }
-    store_boxes(block, leaf_list<to, from>{}, tiling, tile, block.shared());
+    store_boxes(block, arrays, tiling, tile, block.shared());
     return 0;
   }
 };

@@ -167,6 +167,43 @@ TEST_F(KernelChoice, OnlyShiftedBoxesOfOneArrayGoInBands) {
   EXPECT_EQ(add(at(0, 0), square<float>(), square<float>()), "each aligned 16");
 }
 
+TEST_F(KernelChoice, RearrangementsKeepTheirWidth) {
+  const auto padded = st::pad(matrix<float>(side - 2, side - 2, side), {1, 1}, {1, 1}, st::border::reflect);
+  st::copy(gpu, padded, square<float>());
+  EXPECT_EQ(chosen(), "each aligned 16");
+  st::copy(gpu, padded.transpose(), square<float>());
+  EXPECT_EQ(chosen(), "each_box 16");
+  st::inclusive_scan(gpu, padded, square<float>());
+  EXPECT_EQ(chosen(), "ordered 16");
+  const auto chosen_rows = array<int>().slice(0, 0, side);
+  st::copy(gpu, square<float>(), st::take(square<float>(), chosen_rows));
+  EXPECT_EQ(chosen(), "each aligned 16");
+  st::copy(gpu, st::take(square<float>(), chosen_rows, 1), square<float>());
+  EXPECT_EQ(chosen(), "each element 4");
+}
+
+TEST_F(KernelChoice, PatchesAndOverlappingWindowsGoInHaloTiles) {
+  const auto first = [](const auto& patch) { return patch[0]; };
+  const auto pixels = array<std::uint8_t>().reshape(side, -1, 4);
+  const auto padded = st::pad(pixels, {2, 2, 0}, {2, 2, 0});
+  st::copy(gpu, st::map(first, st::patches<5, 5, 1>(padded)), array<float>().reshape(pixels.shape()));
+  EXPECT_EQ(chosen(), "each_patch 16");
+  st::copy(gpu, st::map(first, st::patches<3, 3, 3>(array<float>().reshape(64, 256, -1))), st::discard);
+  EXPECT_EQ(chosen(), "each_patch 16");
+  const auto sum = [&](std::array<int, 2> sizes, std::array<int, 2> steps) {
+    st::reduce_into(gpu, st::along(st::windows(square<float>(), sizes, steps), 2, 3), st::discard);
+    return chosen();
+  };
+  EXPECT_EQ(sum({5, 5}, {1, 1}), "reduce_windows 16");
+  EXPECT_EQ(sum({3, 3}, {2, 2}), "reduce_windows 16");
+  EXPECT_EQ(sum({1, 1'000}, {1, 1}), "reduce_windows 16");
+  EXPECT_EQ(sum({9, 1}, {1, 1}), "reduce_windows 16");
+  EXPECT_EQ(sum({2, 2}, {2, 2}), "reduce_boxes 16");
+  st::reduce_into(gpu, st::along(st::map(st::multiplies{}, st::windows(square<float>(), {9}), 2.0F), 2),
+                  st::discard);
+  EXPECT_EQ(chosen(), "reduce_windows 16");
+}
+
 TEST_F(KernelChoice, ReductionsUseBoxTilesForColumnsAndShortRows) {
   const auto sum = [&](auto in, int axis) {
     st::reduce_into(gpu, st::along(in, axis), array<float>().slice(0, 0, in.shape()[1 - axis]));

@@ -65,7 +65,7 @@ const char* const users_kernel = R"(
   extern "C" __global__ void combine(input in, st::strided_iterator<int*> out) {
     const int i = threadIdx.x;
     const auto [row, position] = st::zip(in.flip(0).reshape(in.size()), st::iota(in.size()))(i);
-    int total = 0;
+    int total = st::patches<2, 2>(st::pad(st::roll(in, 1, 0), {1, 1}, {0, 0}))(0, i % 2)(0, 0);
     st::static_for<0, 3>([&](auto k) { total += k * st::make_counting_iterator(row)[k]; });
     out[i] = 100 * total + static_cast<int>(position);
   }

@@ -82,7 +82,9 @@ indices extents_of(const plan::layout_with<2>& work) {
   return {work.extents().begin(), work.extents().end()};
 }
 
-plan::tile_extents tile_for(const plan::layout& work) { return plan::plan_patches(work, device_with()).tile; }
+plan::tile_extents tile_for(const plan::layout& work) {
+  return plan::plan_box_copy(work, device_with()).tile;
+}
 
 TEST(Planner, MergesOnlyAxesThatEveryOperandStepsThroughEvenly) {
   auto dense = copy_of({4, 1, 5, 6}, {30, 99, 6, 1}, {30, 7, 6, 1});
@@ -214,7 +216,7 @@ TEST(Planner, EveryTileFitsInSharedMemory) {
     work.merge_axes();
     if (!plan::wants_boxes(work, false, plan::hopper_plans)) continue;
     for (const int room : {8 << 10, 32 << 10, shared_bytes}) {
-      const plan::box_plan found = plan::plan_patches(work, device_with(132, 256, room));
+      const plan::box_plan found = plan::plan_box_copy(work, device_with(132, 256, room));
       const plan::tile_extents& tile = found.tile;
       for (int k = 0; k < work.rank; ++k) ASSERT_TRUE(1 <= tile[k] && tile[k] <= work.extent[k]) << trial;
       ASSERT_LE(found.shared_bytes, room) << trial;

@@ -109,6 +109,31 @@ TEST_F(Sample, AddsNeighboursAndScansFewColumns) {
                    })));
 }
 
+struct add_diagonal {
+  SEETHRU_FN int operator()(const st::patch<std::uint8_t, 2, 2>& near) const {
+    return near(0, 0) + near(1, 1);
+  }
+};
+
+TEST_F(Sample, PadsAndLooksAtNeighbours) {
+  constexpr index_t rows = 70;
+  constexpr index_t columns = 203;
+  const auto values = random_values<std::uint8_t>(rows * columns, 0, 100);
+  device_array<std::uint8_t> in(values, 1);
+  const auto padded = st::pad(in.view().reshape(rows, columns), {0, 0}, {1, 1}, st::border::wrap);
+  const auto at = [&](index_t i, int down, int across) {
+    return values[(i / columns + down) % rows * columns + (i + across) % columns];
+  };
+  auto out = zeros<std::uint8_t>(rows * columns);
+  st::copy(device(), st::map(add_diagonal{}, st::patches<2, 2>(padded)), out.view().reshape(rows, columns));
+  EXPECT_TRUE(same(out.read(), tabulate<std::uint8_t>(rows * columns,
+                                                      [&](index_t i) { return at(i, 0, 0) + at(i, 1, 1); })));
+  st::reduce_into(device(), st::along(st::windows(padded, {2, 2}), 2, 3), out.view(), st::max);
+  EXPECT_TRUE(same(out.read(), tabulate<std::uint8_t>(rows * columns, [&](index_t i) {
+                     return std::max({at(i, 0, 0), at(i, 0, 1), at(i, 1, 0), at(i, 1, 1)});
+                   })));
+}
+
 TEST_F(Sample, ReducesSegmentsAndRuns) {
   constexpr int count = 400;
   ints keys;

@@ -89,6 +89,16 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
   in.reshape(2, 3).broadcast(3);
 #elif defined(INDEX_OF_THE_LAST_AXIS)
   in.index(0, 1);
+#elif defined(WRITING_TO_WINDOWS)
+  st::fill(ex, st::windows(in, {2}), 0);
+#elif defined(PATCH_TOO_LARGE)
+  st::patches<257>(in);
+#elif defined(CONCAT_OF_TWO_TYPES)
+  st::concat(0, in, st::repeat(1.0, 3));
+#elif defined(BITS_OF_SIGNED)
+  st::unpack_bits(in);
+#elif defined(HOST_ONLY_SPREAD)
+  st::reduce(ex, st::map(st::spread(host_only{}), st::zip(in)));
 #elif defined(HOST_ONLY_FUNCTION)
   st::reduce(ex, st::map(host_only{}, in));
 #elif defined(HOST_ONLY_OPERATOR)

@@ -5,12 +5,14 @@ endif()
 
 find_program(SEETHRU_NUMPY_PYTHON python PATHS "${SEETHRU_TOOLS}/interop/bin" NO_DEFAULT_PATH)
 if(SEETHRU_BACKEND STREQUAL "cpu" AND SEETHRU_DLPACK_INCLUDE_DIR AND SEETHRU_NUMPY_PYTHON)
-  add_library(dlpack_calls SHARED dlpack_calls.cpp)
+  add_library(dlpack_calls SHARED dlpack_calls.cpp rearranging_calls.cpp)
   seethru_compile_for_backend(dlpack_calls)
   add_dependencies(tests dlpack_calls)
   add_test(NAME DLPack.NumPy COMMAND "${SEETHRU_NUMPY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/dlpack_test.py"
                                      "$<TARGET_FILE:dlpack_calls>")
-  set_tests_properties(DLPack.NumPy PROPERTIES LABELS interop)
+  add_test(NAME Rearranging.NumPy COMMAND "${SEETHRU_NUMPY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/rearranging_test.py"
+                                          "$<TARGET_FILE:dlpack_calls>")
+  set_tests_properties(DLPack.NumPy Rearranging.NumPy PROPERTIES LABELS interop)
 endif()
 
 if(MPI_CXX_FOUND)

@@ -3,25 +3,10 @@
 #include <seethru/seethru.hpp>
 
 #include <complex>
-#include <string>
+
+#include "message_of.hpp"
 
 namespace st = seethru;
-
-namespace {
-
-template <class Call>
-const char* message_of(const Call& call) {
-  thread_local std::string message;
-  try {
-    call();
-    return nullptr;
-  } catch (const st::error& error) {
-    message = error.what();
-    return message.c_str();
-  }
-}
-
-}  // namespace
 
 // NOLINTBEGIN(misc-use-internal-linkage)
 extern "C" const char* widen(const DLManagedTensorVersioned* in, const DLManagedTensorVersioned* out) {

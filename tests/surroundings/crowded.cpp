@@ -71,6 +71,9 @@ int main() {  // NOLINT(*-exception-escape)
   st::exclusive_scan(ex, st::runs(a, a), b);
   st::reduce_by_key(ex, a, a, st::discard, b);
   st::partition(ex, a, st::map(user::is_odd{}, a), b, st::discard);
+  st::copy(ex, st::patches<1, 2>(st::pad(matrix, {0, 1}, {0, 0})), st::discard);
+  st::copy(ex, st::take(st::concat(0, a, a), offsets), st::roll(st::view(b.data() + 3, 3), 1, 0));
+  st::reduce_into(ex, st::along(st::windows(a, {5}), 1), st::discard);
   st::histogram(ex, st::map(&user::amount::cents, a), 0, 7, st::discard);
   const auto [total, highest] = st::reduce(ex, a, st::together(st::sum, st::argmax));
 

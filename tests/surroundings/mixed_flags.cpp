@@ -27,18 +27,24 @@ int look_up(int index) {
       st::reduce(st::cpu_executor{}, st::gather(st::view(data).slice(0, 0, 2), st::view(&index, 1))));
 }
 
+int rearrange() {
+  const int data[] = {1, 0, 1};
+  const auto ring = st::concat(0, st::roll(data, 1, 0), st::pad(data, {1}, {1}), st::take(data, data));
+  return st::patches<2>(st::unpack_bits(st::pack_bits(ring)))[0](1);
+}
+
 }  // namespace
 
 bool first_works(const st::cpu_executor& ex);  // NOLINT(misc-use-internal-linkage)
 
 #ifdef FIRST
 bool first_works(const st::cpu_executor& ex) {
-  return !uses_two_threads(ex) && look_up(2) == 3 && st::iota(ex.threads()).size() == 1;
+  return !uses_two_threads(ex) && look_up(2) == 3 && rearrange() == 1 && st::iota(ex.threads()).size() == 1;
 }
 #else
 int main() {  // NOLINT(*-exception-escape)
   const st::cpu_executor ex(2);
-  if (!first_works(ex) || !uses_two_threads(ex)) return 1;
+  if (!first_works(ex) || !uses_two_threads(ex) || rearrange() != 1) return 1;
   try {
     st::iota(-ex.threads());
   } catch (const st::error&) {

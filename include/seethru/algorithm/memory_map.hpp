@@ -29,7 +29,7 @@ class memory_map {
         source, {work.size()},
         [&]<use How>(auto& origin, auto& /*offset*/, auto& /*stride*/, leaf_context context) {
           placement& place = *next++;
-          if (!place.is_memory()) return add_reshaped<How>(origin, nowhere(context));
+          if (!place.is_array()) return add_reshaped<How>(origin, nowhere(context));
           if (add<How>(detail::innermost_origin(origin),
                        {&place.offset, place.stride.data(), work.extent.data(), work.rank}, context))
             leaves_[count_ - 1].placed_address = &place.address;

@@ -6,6 +6,7 @@
 
 #include <seethru/algorithm/memory_map.hpp>
 #include <seethru/program/program.hpp>
+#include <seethru/program/rearranged.hpp>
 #include <seethru/view/forms.hpp>
 
 namespace seethru::detail {
@@ -50,11 +51,43 @@ struct written_arrays {
   void on_leaf(const Leaf& source) {
     const bool is_written = writes(How) && is_stored<decltype(source.origin)>;
     of[next++] = {is_written, is_written && How == use::write, places_in(source.origin)};
+    if constexpr (integer<decltype(source.stride)>) {
+      if (source.stride == 0) of[next - 1].places = 1;
+    }
+  }
+
+  /// A rearrangement has no more places than its parts.
+  template <use How, class Node>
+    requires is_piecewise<Node> && (writes(How))
+  void on_node(const Node& parent) {
+    of[next++] = {true, How == use::write, places_in_parts(parent)};
   }
 
   template <use How, class Table>
   void on_table(const Table& /*data*/) {
     scatters = scatters || writes(How);
+  }
+
+  /// Indices may choose one place twice, so they are held only to a part that repeats.
+  template <class Node>
+  static index_t places_in_parts(const Node& parent) {
+    if constexpr (follows_indices<decltype(Node::function)>) {
+      const auto& part = detail::slot_at<2>(parent.children);
+      return places_in_part(part) < part.size ? places_in_part(part) : largest_index;
+    } else {
+      return [&]<std::size_t... Is>(std::index_sequence<0, Is...> /*children*/) {
+        return (places_in_part(detail::slot_at<Is>(parent.children)) + ...);
+      }(typename decltype(Node::children)::indices{});
+    }
+  }
+
+  template <class Source>
+  static index_t places_in_part(const table<Source>& part) {
+    written_arrays<operand_count<Source>> inner;
+    detail::visit<use::write>(part.source, inner);
+    index_t places = part.size;
+    for (const auto& one : inner.of) places = one.is_surely_written ? smaller(places, one.places) : places;
+    return places;
   }
 
   template <class Origin>
@@ -107,12 +140,12 @@ SEETHRU_PLANNING void check_no_repeated_output(const char* algorithm, const View
     fail(algorithm, ": out has stride 0 on axis ", axis, " of shape ", out.shape(),
          ", so its elements share one place");
 
-  if constexpr (summary_of<source_type>::has_unravelled) {
-    if (arrays.any([&](int i) { return arrays.of[i].places < out.size(); }) ||
-        (detail::straighten_leaves(work, source) && repeating_axis() >= 0))
-      fail(algorithm, ": out, of shape ", out.shape(),
-           ", is a reshape of an axis with stride 0, so its elements share one place");
-  }
+  bool repeats = arrays.any([&](int i) { return arrays.of[i].places < out.size(); });
+  if constexpr (summary_of<source_type>::has_unravelled)
+    repeats = repeats || (detail::straighten_leaves(work, source) && repeating_axis() >= 0);
+  if (repeats)
+    fail(algorithm, ": out, of shape ", out.shape(),
+         ", is a reshape or rearrangement of an axis with stride 0, so its elements share one place");
 }
 
 }  // namespace seethru::detail

@@ -21,10 +21,10 @@ template <class Program, int Operands, int MostAxes>
 class cpu_panels {
  public:
   /// Unless it `keeps_order`, panels may be squares.
-  cpu_panels(const layout& work, bool keeps_order)
+  cpu_panels(const Program& program, const layout& work, bool keeps_order)
       : along_(steps_along<Operands>(work, work.rank - 1)),
         down_(has_rows(work) ? steps_along<Operands>(work, work.rank - 2) : offsets<Operands>{}),
-        staging_(work, along_, down_),
+        staging_(program, work, along_, down_),
         width_(work.extent[work.rank - 1]),
         height_(has_rows(work) ? work.extent[work.rank - 2] : 1),
         columns_(smaller(width_, staging_.capacity())) {

@@ -4,6 +4,7 @@
 #include <seethru/backend/cpu/executor.hpp>
 #include <seethru/backend/scratch.hpp>
 #include <seethru/cpu/strips.hpp>
+#include <seethru/cpu/windows.hpp>
 #include <seethru/program/actions.hpp>
 
 namespace seethru::detail {
@@ -16,8 +17,7 @@ inline void extend_strip(const Operation& op, const Program& program, States& st
     for (int lane = 0; lane < width; ++lane) states.set(lane, op.start(detail::read(program, row.at(lane))));
   } else {
     for (int lane = 0; lane < width; ++lane) {
-      if constexpr (widens_by_bits<read_t<Program>> && suits_lanes<Operation> && !mapping<Operation> &&
-                    std::is_same_v<typename Operation::accumulator, float>) {
+      if constexpr (takes_widened<Operation, read_t<Program>>) {
         op.extend(states[lane], detail::widened(detail::read(program, row.at(lane))), k);
       } else if constexpr (searching<Operation> && !mapping<Operation>) {
         op.extend_in_lane(states[lane], detail::read(program, row.at(lane)), k);
@@ -93,7 +93,7 @@ struct cpu_reduction {
     const index_t splits = group_size <= 3 * size ? 1 : ceil_div(group_size, size);
     // Splits need memory, which a small call should not.
     if (!wants_strips(plan) || (splits > 1 && groups * group_size <= cpu_tuning::task)) return false;
-    const cpu_strips<Program, operands> strips(plan, widest, ceil_div(cpu.threads(), splits));
+    const cpu_strips<Program, operands> strips(program, plan, widest, ceil_div(cpu.threads(), splits));
     strips.print(trace, plan);
     const index_t key_step = group_positions(plan.reduced).stride[plan.reduced.rank - 1];
     const index_t apart = strips.across().of[number];
@@ -126,7 +126,7 @@ struct cpu_reduction {
   bool by_rows() const {
     if (plan.groups.rank == 0 || plan.reduced.rank > 1) return false;
     const layout_with<operands> whole = plan.whole<operands>();
-    const cpu_panels<Program, operands, max_rank> panels(whole, true);
+    const cpu_panels<Program, operands, max_rank> panels(program, whole, true);
     if (!panels.hold_whole_rows()) return false;
     panels.print(trace, whole);
     const auto reduce_panel = [&](const auto& panel) { detail::reduce_each_row(program, op, panel, output); };
@@ -140,7 +140,7 @@ struct cpu_reduction {
   template <int MostAxes>
   void by_panels() const {
     if constexpr (MostAxes > 1 && Operation::commutes) arrange_for_panels(plan.reduced);
-    const cpu_panels<Program, operands, MostAxes> panels(plan.reduced, !Operation::commutes);
+    const cpu_panels<Program, operands, MostAxes> panels(program, plan.reduced, !Operation::commutes);
     panels.print(trace, plan.reduced);
     const auto group_walk = walk_of<operands, MostAxes>(plan.groups, plan.groups.rank);
     const offsets<operands> first_group = first_offsets<operands>(plan.groups);
@@ -185,6 +185,9 @@ struct cpu_reduction {
 template <int MostAxes, class Program, reducing Operation, class Output>
 void launch_reduce(const cpu_backend& cpu, const Program& program, const Operation& op, const reduction& plan,
                    const Output& output, call_trace& trace) {
+  if constexpr (reduces_windows<Program, Operation, Output>) {
+    if (detail::try_window_tiles(cpu, program, op, plan, output, trace)) return;
+  }
   const cpu_reduction<Program, Operation, Output> call{cpu, program, op, plan, output, trace};
   if constexpr (MostAxes > 1 && !std::is_same_v<Output, constructed_at>) {
     if constexpr (suits_strips<Operation>) {

@@ -23,7 +23,7 @@ class row_loader {
   row_loader(const Program& source, const layout& work)
       : program(source),
         rows_(row_walk_of<operands, MostAxes>(work)),
-        staging_(work, rows_.step, {}),
+        staging_(source, work, rows_.step, {}),
         longest_row_(smaller(staging_.capacity(), cpu_tuning::scan_piece)) {}
 
   SEETHRU_INLINE const row_walk<operands, MostAxes>& rows() const { return rows_; }

@@ -59,7 +59,7 @@ bool try_scan_columns(const cpu_backend& cpu, const Program& program, const Oper
   if (!plan.groups_are_neighbours() || !detail::wants_strips(plan)) return false;
   constexpr int widest = cpu_tuning::strip_bytes / 2 / larger<int>(sizeof(typename Operation::partial), 4);
   const index_t group_size = plan.reduced.size();
-  const cpu_strips<Program, Operands> strips(plan, widest, cpu.threads());
+  const cpu_strips<Program, Operands> strips(program, plan, widest, cpu.threads());
   strips.print(trace, plan);
   const index_t batch = ceil_div(cpu_tuning::task, strips.width() * group_size);
   cpu.run_batches(strips.count(), batch, [&](index_t number) {

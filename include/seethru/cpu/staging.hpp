@@ -2,7 +2,7 @@
 // all strides. Arrays with other strides pass through a buffer that stays in cache.
 #pragma once
 
-#include <seethru/cpu/move.hpp>
+#include <seethru/cpu/requested.hpp>
 #include <seethru/platform/trace.hpp>
 #include <seethru/program/describe.hpp>
 #include <seethru/program/operand_traits.hpp>
@@ -14,7 +14,18 @@ template <class Operand>
 inline constexpr bool may_be_buffered =
     is_memory<typename Operand::origin_type> && traits_of<Operand>().staged;
 
-/// With `Neighbours`, the arrays that cannot be buffered have stride 1 too.
+/// A rearrangement always goes through the buffer, if it can.
+template <class Operand>
+inline constexpr bool is_buffered_rearrangement =
+    traits_of<Operand>().is_rearranged && traits_of<Operand>().staged;
+
+/// Then each row of a panel is as many longer rows there as a patch has, and the row's `step` is their
+/// length. That works only if the patches are neighbours.
+template <class Operand>
+inline constexpr bool has_buffered_patches =
+    is_buffered_rearrangement<Operand> && traits_of<Operand>().patch_rows > 0;
+
+/// With `Neighbours`, patches and the arrays that cannot be buffered have stride 1 too.
 template <int Operands, bool Neighbours>
 struct cpu_row {
   offsets<Operands> first;
@@ -31,6 +42,13 @@ struct cpu_row {
       if constexpr (is_memory<typename Operand::origin_type>) {
         const index_t place = Neighbours || may_be_buffered<Operand> ? k : k * row.step.of[i];
         return reinterpret_cast<decltype(leaf.origin.address)>(row.start[i])[place];
+      } else if constexpr (has_buffered_patches<Operand> && Neighbours) {
+        using unit = unit_t<decltype(leaf.origin.node)>;
+        return leaf.origin.node.function.template made_of<unit>([&](int line, int column) {
+          return reinterpret_cast<const unit*>(row.start[i])[(line * row.step.of[i]) + column + k];
+        });
+      } else if constexpr (is_buffered_rearrangement<Operand> && !has_buffered_patches<Operand>) {
+        return reinterpret_cast<source_value_t<Operand>*>(row.start[i])[k];
       } else {
         return leaf.origin.at(row.first.of[i] + (k * row.step.of[i]));
       }
@@ -69,16 +87,27 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   static constexpr bool stays_in_place =
       is_memory<typename Operand::origin_type> && !may_be_buffered<Operand>;
 
+  template <class Operand>
+  static constexpr bool needs_step_of_one = stays_in_place<Operand> || has_buffered_patches<Operand>;
+
  public:
   /// Steps are `along` a row and `down` to the next.
-  cpu_staging(const layout& work, const offsets<Count>& along, const offsets<Count>& down)
-      : along_(along), down_(down), address_{static_cast<char*>(work.operands[Operands::index].address)...} {}
+  template <class Program>
+  cpu_staging(const Program& program, const layout& work, const offsets<Count>& along,
+              const offsets<Count>& down)
+      : along_(along), down_(down), address_{static_cast<char*>(work.operands[Operands::index].address)...} {
+    detail::for_leaves(program, [&]<class Operand>([[maybe_unused]] const Operand& leaf, auto /*how*/) {
+      if constexpr (is_buffered_rearrangement<Operand>)
+        detail::slot_at<Operand::index>(rearranged_).emplace(leaf.origin);
+    });
+  }
 
   bool has_buffers() const { return (is_buffered<Operands>() || ...); }
 
   /// The most elements in a panel.
   index_t capacity() const {
-    const int bytes = ((is_buffered<Operands>() ? size_of<Operands> : 0) + ...);
+    const int bytes =
+        ((is_buffered<Operands>() ? static_cast<int>(sizeof(source_value_t<Operands>)) : 0) + ...);
     index_t elements = cpu_tuning::task;
     while (elements * bytes > buffer_bytes && elements > 1) elements /= 2;
     return elements;
@@ -95,8 +124,8 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   }
 
   void with_panel(const offsets<Count>& first, int rows, int columns, const auto& visit) const {
-    if constexpr ((stays_in_place<Operands> || ...)) {
-      if (((stays_in_place<Operands> && along_.of[Operands::index] != 1) || ...))
+    if constexpr ((needs_step_of_one<Operands> || ...)) {
+      if (((needs_step_of_one<Operands> && along_.of[Operands::index] != 1) || ...))
         return cover_as<false>(first, rows, columns, visit);
     }
     cover_as<true>(first, rows, columns, visit);
@@ -131,7 +160,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
 
   template <class Operand>
   bool is_buffered() const {
-    return may_be_buffered<Operand> && along_.of[Operand::index] != 1;
+    return is_buffered_rearrangement<Operand> || (may_be_buffered<Operand> && along_.of[Operand::index] != 1);
   }
 
   template <class Operand>
@@ -145,8 +174,12 @@ class cpu_staging<leaf_list<Operands...>, Count> {
                                          const Visit& visit) const {
     alignas(64) char buffer[(buffer_bytes * 5 / 4) + (64 * sizeof...(Operands))];
     char* unused = buffer;
-    const panel_place places[] = {bring<Operands>(first, rows, columns, unused)...};
-    const cpu_row<Count, Neighbours> top{first, along_, {places[Operands::index].first...}};
+    const panel_place places[] = {bring<Operands, Neighbours>(first, rows, columns, unused)...};
+    cpu_row<Count, Neighbours> top{first, along_, {places[Operands::index].first...}};
+    ((top.step.of[Operands::index] = has_buffered_patches<Operands> && Neighbours
+                                         ? places[Operands::index].along
+                                         : along_.of[Operands::index]),
+     ...);
     visit(cpu_panel<Count, Neighbours>{
         top, down_, {(places[Operands::index].down * size_of<Operands>)...}, rows, columns});
     (take_back<Operands>(first, rows, columns, places[Operands::index]), ...);
@@ -171,7 +204,7 @@ class cpu_staging<leaf_list<Operands...>, Count> {
   }
 
   /// Where the loop finds an operand's panel.
-  template <class Operand>
+  template <class Operand, bool Neighbours>
   panel_place bring([[maybe_unused]] const offsets<Count>& first, [[maybe_unused]] int rows,
                     [[maybe_unused]] int columns, [[maybe_unused]] char*& unused) const {
     if constexpr (may_be_buffered<Operand>) {
@@ -184,6 +217,17 @@ class cpu_staging<leaf_list<Operands...>, Count> {
       if (!writes(Operand::how))
         element_mover<size_of<Operand>>::move(copy, home, home.down == 0 ? 1 : rows, columns);
       return copy;
+    } else if constexpr (has_buffered_patches<Operand>) {
+      return Neighbours ? bring_patches<Operand>(first, rows, columns, unused) : panel_place{};
+    } else if constexpr (is_buffered_rearrangement<Operand>) {
+      const panel_place copy{unused, down_.of[Operand::index] == 0 ? 0 : columns, 1};
+      unused += ((rows * columns * size_of<Operand>)+63) & -64;
+      if constexpr (!writes(Operand::how)) {
+        for_lines<Operand>(first, rows, columns, copy, [](const auto& node, const request<>& line, auto to) {
+          detail::fetch_requested(node, line, to);
+        });
+      }
+      return copy;
     } else {
       return stays_in_place<Operand> ? in_memory<Operand>(first) : panel_place{};
     }
@@ -195,12 +239,55 @@ class cpu_staging<leaf_list<Operands...>, Count> {
     if constexpr (may_be_buffered<Operand> && writes(Operand::how)) {
       if (is_buffered<Operand>())
         element_mover<size_of<Operand>>::move(in_memory<Operand>(first), copy, rows, columns);
+    } else if constexpr (is_buffered_rearrangement<Operand> && writes(Operand::how)) {
+      for_lines<Operand>(first, rows, columns, copy, [](const auto& node, const request<>& line, auto from) {
+        detail::deliver_requested(node, line, from);
+      });
     }
+  }
+
+  /// Calls `move(node, request, its line of the buffer)` for a rearrangement's rows, or for its columns if
+  /// only those are of neighbours.
+  template <class Operand>
+  void for_lines(const offsets<Count>& first, int rows, int columns, const panel_place& copy,
+                 const auto& move) const {
+    constexpr int i = Operand::index;
+    const auto& node = (*detail::slot_at<i>(rearranged_)).node;
+    auto* const held = reinterpret_cast<source_value_t<Operand>*>(copy.first);
+    if (magnitude(along_.of[i]) > 1 && magnitude(down_.of[i]) == 1 && rows > 1) {
+      for (int k = 0; k < columns; ++k)
+        move(node, {first.of[i] + (k * along_.of[i]), down_.of[i], 0, rows},
+             buffer_line{held + k, copy.down});
+    } else {
+      for (int k = 0; k < (copy.down == 0 ? 1 : rows); ++k)
+        move(node, {first.of[i] + (k * down_.of[i]), along_.of[i], 0, columns},
+             buffer_line{held + (k * copy.down)});
+    }
+  }
+
+  template <class Operand>
+  panel_place bring_patches(const offsets<Count>& first, int rows, int columns, char*& unused) const {
+    constexpr int i = Operand::index;
+    const auto& node = (*detail::slot_at<i>(rearranged_)).node;
+    using rule = decltype(node.function);
+    const int length = columns + rule::width - 1;
+    const panel_place copy{unused, index_t{rule::rows} * length, length};
+    auto* line = reinterpret_cast<unit_t<std::remove_cvref_t<decltype(node)>>*>(unused);
+    for (int k = 0; k < rows * rule::rows; ++k, line += length) {
+      const index_t start =
+          first.of[i] + (k / rule::rows * down_.of[i]) + node.function.to_row(k % rule::rows);
+      detail::fetch_requested(detail::only_table(node).source, {start, 1, 0, length}, buffer_line{line});
+    }
+    unused += ((rows * copy.down * size_of<Operand>)+63) & -64;
+    return copy;
   }
 
   offsets<Count> along_;
   offsets<Count> down_;
   char* address_[sizeof...(Operands)];
+  slots<std::conditional_t<is_buffered_rearrangement<Operands>, maybe<typename Operands::origin_type>,
+                           no_function>...>
+      rearranged_{};
 };
 
 }  // namespace seethru::detail

@@ -14,6 +14,8 @@ class strip_of {
  public:
   const T& operator[](int k) const { return reinterpret_cast<const T*>(bytes_)[k]; }
   T& operator[](int k) { return reinterpret_cast<T*>(bytes_)[k]; }
+  const T* data() const { return reinterpret_cast<const T*>(bytes_); }
+  T* data() { return reinterpret_cast<T*>(bytes_); }
   void set(int k, const T& value) { ::new (detail::address_of((*this)[k])) T(value); }
 
  private:
@@ -23,6 +25,11 @@ class strip_of {
 template <class Operation>
 inline constexpr bool suits_strips =
     plain_bytes<typename Operation::partial> && sizeof(typename Operation::partial) <= 64;
+
+/// Whether halves may be widened to floats first, in a way that can be vectorised.
+template <class Operation, class Reference>
+concept takes_widened = widens_by_bits<Reference> && suits_lanes<Operation> && !mapping<Operation> &&
+                        std::is_same_v<typename Operation::accumulator, float>;
 
 inline bool wants_strips(const reduction& plan) {
   const bool has_short_rows =
@@ -35,10 +42,10 @@ template <class Program, int Operands>
 class cpu_strips {
  public:
   /// No result depends on the width, so it may suit the number of `threads`.
-  SEETHRU_PLANNING cpu_strips(const reduction& plan, index_t widest, index_t threads)
+  SEETHRU_PLANNING cpu_strips(const Program& program, const reduction& plan, index_t widest, index_t threads)
       : across_(steps_along<Operands>(plan.groups, plan.groups.rank - 1)),
         down_(steps_along<Operands>(plan.reduced, plan.reduced.rank - 1)),
-        staging_(plan.groups, across_, down_),
+        staging_(program, plan.groups, across_, down_),
         origin_(first_offsets<Operands>(plan.groups)),
         planes_(walk_of<Operands, max_rank - 1>(plan.groups, plan.groups.rank - 1)),
         stacks_(walk_of<Operands, max_rank - 1>(plan.reduced, plan.reduced.rank - 1)),

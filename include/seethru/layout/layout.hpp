@@ -13,10 +13,12 @@ struct placement {
   index_t offset = 0;
   per_axis<axis_capacity> stride{};
   void* address = nullptr;  ///< Of offset 0, if the operand is memory.
-  int element_bytes = 0;    ///< 0 unless it is memory.
+  int element_bytes = 0;    ///< 0 unless it is an array: memory, or a rearrangement that is planned as such.
   bool written = false;
+  index_t typical_interval = 0;  ///< In a rearrangement, about how many offsets in a row lead to neighbours.
 
-  bool is_memory() const { return element_bytes > 0; }
+  bool is_rearranged() const { return typical_interval > 0; }
+  bool is_array() const { return element_bytes > 0; }
   index_t bytes_along(int axis) const { return magnitude(stride[axis]) * element_bytes; }
   /// Of the element at `offset + further`, from a `boundary` that is a power of two.
   int misalignment(int boundary, index_t further = 0) const {
@@ -149,8 +151,8 @@ struct layout {  // NOLINT(*-special-member-functions): only `layout_with` is co
   }
 
   /// For work that may go in any order.
-  void follow_memory() {
-    const int lead = principal();
+  void follow_memory() { follow_memory(principal()); }
+  void follow_memory(int lead) {
     face_forward(lead);
     sort_axes(lead);
     merge_axes();
@@ -200,7 +202,7 @@ SEETHRU_PLANNING inline int fastest_axis(const layout& work, const placement& pl
 SEETHRU_PLANNING inline int crossing_axis(const layout& work) {
   const int last = work.rank - 1;
   for (const placement& place : work.operands) {
-    if (place.is_memory() && magnitude(place.stride[last]) > 1 && fastest_axis(work, place) != last)
+    if (place.is_array() && magnitude(place.stride[last]) > 1 && fastest_axis(work, place) != last)
       return fastest_axis(work, place);
   }
   return last;

@@ -59,6 +59,8 @@ struct device_only {
                   "seethru: a function pointer cannot run on a GPU; pass a SEETHRU_FN lambda that calls it");
     if constexpr (requires { typename F::has_device_twin; }) {
       return F::on_device(std::forward<Args>(args)...);
+    } else if constexpr (requires { typename F::calls_through_site; }) {
+      return f.template operator()<device_only>(std::forward<Args>(args)...);
     } else if constexpr (std::is_member_pointer_v<F>) {
       return detail::call_member(f, std::forward<Args>(args)...);
     } else {

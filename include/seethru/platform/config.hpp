@@ -137,4 +137,9 @@ namespace seethru {
 /// Sizes, strides and positions.
 using index_t = std::int64_t;
 
+/// Holds public functions and no type, so that argument-dependent lookup never finds them in place of a
+/// program's own.
+namespace detail::no_adl {}
+using namespace detail::no_adl;  // NOLINT(google-build-using-namespace)
+
 }  // namespace seethru

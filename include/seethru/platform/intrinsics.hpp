@@ -53,6 +53,23 @@ SEETHRU_INLINE int bit_count(Word bits) {
 #endif
 }
 
+/// Whether `extreme_or_nan` may be called.
+#if SEETHRU_NVIDIA_PASS && __CUDA_ARCH__ >= 800
+inline constexpr bool has_extreme_or_nan = true;
+#else
+inline constexpr bool has_extreme_or_nan = false;
+#endif
+
+/// The greater or the lesser in one instruction, or a NaN if either is one.
+template <bool Max>
+SEETHRU_INLINE float extreme_or_nan(float a, [[maybe_unused]] float b) {
+#if SEETHRU_NVIDIA_PASS
+  if constexpr (Max) asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  if constexpr (!Max) asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+#endif
+  return a;
+}
+
 /// Hints, which never fault.
 SEETHRU_INLINE void prefetch_to_l1([[maybe_unused]] const void* address) {
 #if SEETHRU_NVIDIA_PASS

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <seethru/program/program.hpp>
+#include <seethru/program/rearranged.hpp>
 
 namespace seethru::detail {
 
 /// Makes users' functions and iterators be called through `Site`.
 template <class Site>
 struct siting {
-  static no_function on_function(no_function f) { return f; }
+  template <class Rule>
+  static Rule on_function(const Rule& rule) {
+    return rule;
+  }
   template <class F>
   static function<F, Site> on_function(const function<F>& f) {
     return {f.callable};
@@ -43,7 +47,16 @@ struct siting {
   }
 };
 
-/// With `Straight`, the layout has turned each unravelled leaf into plain strides on the origin under it.
+/// Makes operands take plain offsets.
+struct as_leaves : leaf_rewriter {
+  template <use Ignored, class Origin, int Index, use How>
+  static leaf<Origin> on_leaf(const operand<Origin, Index, How>& old) {
+    return {old.origin};
+  }
+};
+
+/// A rearrangement becomes one operand. With `Straight`, the layout has turned each unravelled leaf into
+/// plain strides on the origin under it.
 template <class Site, bool Straight>
 struct compiler {
   template <use How, int First, class Origin, class Stride>
@@ -63,7 +76,13 @@ struct compiler {
 
   template <use How, int First, class Kind, class Function, class... Children>
   static auto compile(const node<Kind, Function, Children...>& parent) {
-    return compile_children<How, First>(parent, std::index_sequence_for<Children...>{});
+    if constexpr (Kind::rearranges) {
+      const auto counted = compile_children<How, First>(parent, std::index_sequence_for<Children...>{});
+      const auto flat = detail::rewrite<use::any>(counted, as_leaves{});
+      return operand<rearranged<std::remove_const_t<decltype(flat)>>, First, How>{{flat}};
+    } else {
+      return compile_children<How, First>(parent, std::index_sequence_for<Children...>{});
+    }
   }
 
   template <use How, int First, class Kind, class Function, class... Children, std::size_t... Is>

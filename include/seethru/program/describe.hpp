@@ -3,6 +3,7 @@
 
 #include <seethru/layout/straighten.hpp>
 #include <seethru/program/walk.hpp>
+#include <seethru/source/rearrangement.hpp>
 
 namespace seethru::detail {
 
@@ -13,7 +14,7 @@ placement placed(index_t offset, const array<index_t, Rank>& strides) {
   return place;
 }
 
-/// Notes the address, if the origin has one.
+/// Notes the address, if the origin has one, and the size of the elements of whatever is planned as an array.
 template <use How, class Origin>
 void note_origin(placement& place, const Origin& origin) {
   if constexpr (is_memory<Origin> || is_texture<Origin>) {
@@ -21,6 +22,10 @@ void note_origin(placement& place, const Origin& origin) {
     place.address = const_cast<std::remove_const_t<element>*>(origin.address);  // NOLINT(*-const-cast)
     place.element_bytes = sizeof(element);
     place.written = writes(How) && !std::is_const_v<element>;
+  } else if constexpr (counts_rearranged<innermost_t<Origin>>) {
+    place.element_bytes = innermost_t<Origin>::element_bytes;
+    place.written = writes(How);
+    place.typical_interval = detail::innermost_origin(origin).typical_interval;
   }
 }
 
@@ -78,6 +83,27 @@ offsets<Operands> steps_along(const layout& work, int axis) {
   offsets<Operands> step{};
   for (int i = 0; i < Operands; ++i) step.of[i] = work.operands[i].stride[axis];
   return step;
+}
+
+/// Makes `axis` count tiles of `size`, and operand `counter` count the indices along it. Returns what one
+/// index added to each operand.
+template <int Operands>
+offsets<Operands> cut_axis(layout& work, int axis, index_t size, int counter) {
+  work.operands[counter].stride[axis] = 1;
+  const offsets<Operands> step = steps_along<Operands>(work, axis);
+  work.extent[axis] = ceil_div(work.extent[axis], size);
+  for (placement& operand : work.operands) operand.stride[axis] *= size;
+  return step;
+}
+
+/// A copy of `work` whose further operands are yet to be placed.
+template <int Operands>
+layout_with<Operands> with_more_operands(const layout& work) {
+  layout_with<Operands> wider;
+  wider.rank = work.rank;
+  wider.extent = work.extent;
+  for (int i = 0; i < work.count(); ++i) wider.operands[i] = work.operands[i];
+  return wider;
 }
 
 /// Over the first `axes` of `work`.

@@ -3,12 +3,11 @@
 
 #include <seethru/meta/bounds.hpp>
 #include <seethru/program/program.hpp>
+#include <seethru/program/rearranged.hpp>
 
 namespace seethru::detail {
 
 inline constexpr int widest_access = 16;
-/// Larger elements are read and written where they lie.
-inline constexpr int largest_staged_element = 64;
 
 /// The greatest power of two that divides `bytes`, up to `most`.
 SEETHRU_FN constexpr int alignment_of(int bytes, int most) { return (bytes | most) & -(bytes | most); }
@@ -19,6 +18,9 @@ struct operand_traits {
   bool staged = false;  ///< It passes through registers, a vector at a time.
   bool written = false;
   bool is_texture = false;
+  bool is_rearranged = false;
+  int loaded_bytes = 0;  ///< For each element of a vector, which in a rearrangement may come from wider ones.
+  int patch_rows = 0;    ///< If its elements are patches, the other figures are for one element of one row.
 
   /// The fewest elements that fill whole accesses of `width` bytes.
   SEETHRU_FN constexpr int period(int width = widest_access) const {
@@ -33,14 +35,28 @@ struct operand_traits {
 };
 
 template <class Operand>
+  requires is_rearranged<typename Operand::origin_type>
+SEETHRU_FN constexpr operand_traits traits_of() {
+  using node = typename Operand::origin_type::node_type;
+  using unit = unit_t<node>;
+  operand_traits traits{sizeof(unit), alignof(unit), is_staged_rearrangement<node, Operand::how>,
+                        writes(Operand::how)};
+  traits.is_rearranged = true;
+  traits.loaded_bytes = larger(traits.bytes, source_traits<node>::loaded_bytes);
+  if constexpr (is_patches<node>) traits.patch_rows = decltype(node::function)::rows;
+  return traits;
+}
+
+template <class Operand>
 SEETHRU_FN constexpr operand_traits traits_of() {
   using origin = typename Operand::origin_type;
   using under = innermost_t<origin>;
   using value = value_t<typename Operand::reference>;
   if (!is_memory<under> && !is_texture<under> && !is_foreign<under>) return {};
-  const bool staged = (is_memory<origin> || is_texture<origin>) && !is_exact(Operand::how) &&
-                      plain_bytes<value> && sizeof(value) <= largest_staged_element;
-  return {sizeof(value), alignof(value), staged, writes(Operand::how), is_texture<origin>};
+  const bool staged =
+      (is_memory<origin> || is_texture<origin>) && !is_exact(Operand::how) && suits_staging<value>;
+  return {sizeof(value),      alignof(value), staged,       writes(Operand::how),
+          is_texture<origin>, false,          sizeof(value)};
 }
 
 template <class... Operands>
@@ -48,6 +64,11 @@ SEETHRU_FN constexpr array<operand_traits, sizeof...(Operands)> traits_of_each(
     leaf_list<Operands...> /*operands*/) {
   return {{traits_of<Operands>()...}};
 }
+
+template <class Program>
+inline constexpr bool has_rearranged =
+    detail::any_of(detail::traits_of_each(operands_t<Program>{}), operands_t<Program>::size,
+                   [](const operand_traits& operand) { return operand.is_rearranged; });
 
 /// The bytes that a program reads at each position, or that it writes.
 template <class Program>

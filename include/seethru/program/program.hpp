@@ -49,7 +49,8 @@ template <class Program>
 inline constexpr bool looks_up = is_table<Program>;
 
 template <class Kind, class Function, class... Children>
-inline constexpr bool looks_up<node<Kind, Function, Children...>> = (looks_up<Children> || ...);
+inline constexpr bool looks_up<node<Kind, Function, Children...>> =
+    !Kind::rearranges && (looks_up<Children> || ...);
 
 /// A `leaf_list` of a program's operands.
 template <class Program>
@@ -63,5 +64,19 @@ struct operands_of<node<Kind, Function, Children...>>
 
 template <class Program>
 using operands_t = typename operands_of<Program>::type;
+
+/// The operand of a program that has that number.
+template <int Index, std::size_t Child = 0, class Program>
+SEETHRU_INLINE const auto& operand_at(const Program& program) {
+  if constexpr (!is_node<Program>) {
+    return program;
+  } else if constexpr (constexpr int inside = operands_t<
+                           std::remove_cvref_t<decltype(detail::slot_at<Child>(program.children))>>::size;
+                       Index < inside) {
+    return detail::operand_at<Index>(detail::slot_at<Child>(program.children));
+  } else {
+    return detail::operand_at<Index - inside, Child + 1>(program);
+  }
+}
 
 }  // namespace seethru::detail

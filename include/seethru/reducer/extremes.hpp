@@ -55,7 +55,9 @@ struct extreme_reducer : reducer_base {
   struct join {
     template <class T>
     SEETHRU_INLINE T operator()(const T& a, const T& b) const {
-      if constexpr (std::floating_point<T> && !SEETHRU_DEVICE_PASS) {
+      if constexpr (std::same_as<T, float> && has_extreme_or_nan) {
+        return detail::extreme_or_nan<Max>(a, b);
+      } else if constexpr (std::floating_point<T> && !SEETHRU_DEVICE_PASS) {
         // In this form a CPU needs no branch on which is the greater.
         const bool is_past = Max ? b > a : b < a;
         const T extreme = is_past ? b : a;

@@ -40,6 +40,13 @@ class divisor {
     return multiply_high(static_cast<Word>(dividend * 2), magic_) >> shift_;
   }
 
+  /// The same in fewer instructions, where the divisor is below 2^31 too.
+  SEETHRU_INLINE constexpr std::uint32_t narrow_quotient(std::uint32_t dividend) const
+    requires(bits == 64)
+  {
+    return multiply_high(dividend * 2, static_cast<std::uint32_t>(magic_ >> 32U) + 1) >> shift_;
+  }
+
   /// Returns the remainder, and leaves the quotient in `dividend`.
   SEETHRU_INLINE constexpr Word split(Word& dividend) const {
     const Word whole = dividend;

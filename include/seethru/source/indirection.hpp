@@ -1,7 +1,7 @@
 // Nodes under which strides do not tell which elements a call touches, or whether it reads or writes them.
 #pragma once
 
-#include <seethru/source/kinds.hpp>
+#include <seethru/source/rearrangement.hpp>
 #include <seethru/source/survey.hpp>
 
 namespace seethru::detail {
@@ -25,7 +25,7 @@ inline constexpr bool chooses_its_target<node<map_kind, Function, Children...>> 
 /// How many such nodes a source has.
 template <class Source>
 struct indirection {
-  static constexpr int lookups = 0;  ///< Gathers and mask iterators.
+  static constexpr int lookups = 0;  ///< Gathers, takes and mask iterators.
   static constexpr int choices = 0;
 };
 
@@ -38,7 +38,11 @@ struct indirection<table<Source>> {
 template <class Kind, class Function, class... Children>
 struct indirection<node<Kind, Function, Children...>> {
   using self = node<Kind, Function, Children...>;
-  static constexpr int lookups = ((hides_elements<self> ? 1 : 0) + ... + indirection<Children>::lookups);
+  /// The tables of a rearrangement can be copied aside whole, unless it takes a few of their elements by
+  /// index.
+  static constexpr int own = Kind::rearranges ? (follows_indices<Function> ? 2 : 1) - int{sizeof...(Children)}
+                                              : int{hides_elements<self>};
+  static constexpr int lookups = (own + ... + indirection<Children>::lookups);
   static constexpr int choices = ((chooses_its_target<self> ? 1 : 0) + ... + indirection<Children>::choices);
 };
 

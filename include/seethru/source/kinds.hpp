@@ -16,6 +16,8 @@ namespace seethru::detail {
 /// Defaults: children are used as the node is, and the kind is the same under every use.
 template <class Kind>
 struct plain_kind {
+  static constexpr bool rearranges = false;
+
   template <use How>
   using under = Kind;
 
@@ -119,7 +121,7 @@ struct pick_kind : plain_kind<pick_kind<Is...>> {
 /// Children: the data, `otherwise`, and the test unless the data is its own test. The function is the
 /// predicate. With `Exact`, rejected data is not even loaded.
 template <bool Exact, bool Writable = true>
-struct mask_kind {
+struct mask_kind : plain_kind<mask_kind<Exact, Writable>> {
   // A proxy for a fragment's element would hold its address, and so push the fragment out of registers.
   template <use How>
   using under = mask_kind<Exact, Writable && writes(How)>;
@@ -131,7 +133,7 @@ struct mask_kind {
   template <class Function, class... References>
   SEETHRU_FN static constexpr use use_of(std::size_t child, use how) {
     if (child > 0) return only_read(how);
-    return Exact || writes(how) ? exactly(how) : how;
+    return Exact || writes(how) || is_exact(how) ? exactly(how) : use::read_if;
   }
 
   SEETHRU_ANY_CALLEE

@@ -62,6 +62,7 @@ struct no_function {};
 /// Combines its children's elements as `Kind` (kinds.hpp) says. It follows its first child in comparisons.
 template <class Kind, class Function, class... Children>
 struct node {
+  using kind = Kind;
   using reference = typename Kind::template reference<Function, reference_t<Children>...>;
 
   Function function{};
@@ -149,11 +150,14 @@ SEETHRU_INLINE constexpr auto rewrite_node(const node<Kind, Function, Children..
                                                                    rewriter)}...}};
 }
 
-/// The same tree with `rewriter.on_leaf<How>(leaf)` for each leaf, `on_table` and `on_function` likewise.
+/// The same tree with `rewriter.on_leaf<How>(leaf)` for each leaf, `on_table` and `on_function` likewise. A
+/// node that the rewriter has an `on_node` for is replaced whole.
 SEETHRU_ANY_CALLEE
 template <use How, class Source, class Rewriter>
 SEETHRU_INLINE constexpr auto rewrite(const Source& source, const Rewriter& rewriter) {
-  if constexpr (is_node<Source>) {
+  if constexpr (requires { rewriter.template on_node<How>(source); }) {
+    return rewriter.template on_node<How>(source);
+  } else if constexpr (is_node<Source>) {
     return detail::rewrite_node<How>(source, rewriter, typename decltype(Source::children)::indices{});
   } else if constexpr (is_table<Source>) {
     return rewriter.template on_table<How>(source);
@@ -171,11 +175,14 @@ SEETHRU_INLINE constexpr void visit_children(Node& parent, Visitor& visitor,
   (detail::visit<Node::template use_of<Is, How>>(detail::slot_at<Is>(parent.children), visitor), ...);
 }
 
-/// Calls `visitor.on_leaf<How>(leaf)` and `visitor.on_table<How>(table)`, left to right.
+/// Calls `visitor.on_leaf<How>(leaf)` and `visitor.on_table<How>(table)`, left to right. It does not enter a
+/// node that the visitor has an `on_node` for.
 SEETHRU_ANY_CALLEE
 template <use How, class Source, class Visitor>
 SEETHRU_INLINE constexpr void visit(Source& source, Visitor& visitor) {
-  if constexpr (is_node<Source>) {
+  if constexpr (requires { visitor.template on_node<How>(source); }) {
+    visitor.template on_node<How>(source);
+  } else if constexpr (is_node<Source>) {
     detail::visit_children<How>(source, visitor, typename decltype(Source::children)::indices{});
   } else if constexpr (is_table<std::remove_const_t<Source>>) {
     visitor.template on_table<How>(source);

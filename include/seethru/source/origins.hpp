@@ -60,6 +60,11 @@ struct constant : placeless {
   SEETHRU_INLINE constexpr T at(index_t /*offset*/) const { return *value; }
 };
 
+template <class Origin>
+inline constexpr bool is_constant = false;
+template <class T>
+inline constexpr bool is_constant<constant<T>> = true;
+
 template <class T>
 SEETHRU_INLINE constexpr leaf<constant<T>> constant_leaf(const T& value, index_t index = 0) {
   return {{{}, held<T>(value)}, index};

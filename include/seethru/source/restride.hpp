@@ -60,14 +60,14 @@ struct axis_map : leaf_rewriter {
 
 /// Flat to N-dimensional: a step along axis `k` is `strides[k]` old positions.
 template <int Rank>
-struct spreading : leaf_rewriter {
+struct striding : leaf_rewriter {
   per_axis<Rank> strides;
 
   template <use How, class Origin, class Stride>
   SEETHRU_INLINE constexpr auto on_leaf(const leaf<Origin, Stride>& old) const {
-    leaf<Origin, per_axis<Rank>> spread{old.origin, old.offset};
-    for (int k = 0; k < Rank; ++k) spread.stride[k] = strides[k] * old.stride;
-    return spread;
+    leaf<Origin, per_axis<Rank>> strided{old.origin, old.offset};
+    for (int k = 0; k < Rank; ++k) strided.stride[k] = strides[k] * old.stride;
+    return strided;
   }
 };
 

@@ -1,7 +1,7 @@
 // Follows an assignment through zips, masks and output functions, to the stores that reach memory.
 #pragma once
 
-#include <seethru/source/proxies.hpp>
+#include <seethru/source/either_reference.hpp>
 
 namespace seethru::detail {
 
@@ -17,6 +17,11 @@ consteval bool each_store_of_parts(std::index_sequence<Is...> /*indices*/) {
   return (each_store<Test, element_t<Is, Target&>, element_t<Is, const Value&>>() && ...);
 }
 
+template <template <class, class> class Test, class Value, class... Targets>
+consteval bool each_store_of_either(std::type_identity<either_reference<Targets...>> /*target*/) {
+  return (each_store<Test, Targets, argument_t<const Value&>>() && ...);
+}
+
 /// Whether `Test<T, V>::value` holds for each `T& = V` that `assign(Target, Value)` comes down to.
 template <template <class, class> class Test, class Target, class Value>
 consteval bool each_store() {
@@ -26,6 +31,8 @@ consteval bool each_store() {
       tuple_like<stored> && (proxy<stored> || plain_tuple<stored> || assigned_by_element<stored, Value>);
   if constexpr (requires { typename stored::template passes_on<given>; }) {
     return each_store<Test, typename stored::target_type, typename stored::template passes_on<given>>();
+  } else if constexpr (is_either_reference<stored>) {
+    return each_store_of_either<Test, given>(std::type_identity<stored>{});
   } else if constexpr (goes_by_parts && tuple_like<given>) {
     if constexpr (size_of_tuple<stored> == size_of_tuple<given>) {
       return each_store_of_parts<Test, std::remove_reference_t<Target>, given>(indices_of<stored>{}) &&

@@ -21,6 +21,9 @@ struct cpu_tuning {
   static constexpr int prefetch_bytes = 2048;    ///< The processor foresees nothing further away.
   static constexpr int memmove_bytes = 512;      ///< From here the C library copies a row faster.
   static constexpr int narrowed_at_once = 256;   ///< Floats that become halves.
+  static constexpr int computed_at_once = 256;   ///< Elements of a view that is rearranged.
+  static constexpr int window_bytes = 32 << 10;  ///< Of each of the four buffers in a tile of windows.
+  static constexpr int windows_down = 6;         ///< About how many windows tall such a tile is.
   static constexpr int pixel_square = 64;        ///< Its side, in a transpose.
   static constexpr int flags_at_once = 1024;
   static constexpr int folds_in_a_split = 32;      ///< * Of a strip.

@@ -12,9 +12,13 @@ inline constexpr int preferred_block_size = 256;
 struct hopper_kernels {
   // The fewest blocks that should fit on a processor, which bounds each kernel's registers.
   static constexpr int row_blocks = 3;
+
+  static constexpr int narrow_rearranged_blocks = 4;  ///< Where vectors are not wide.
   static constexpr int band_blocks = 4;
   static constexpr int box_blocks = 4;
   static constexpr int ordered_blocks = 3;
+  static constexpr int patch_blocks = 4;
+  static constexpr int window_blocks = 5;
   static constexpr int column_blocks = 4;
   static constexpr int histogram_blocks = 4;
   static constexpr int large_total_blocks = 2;  ///< For passes whose partial results have over 8 bytes.
@@ -22,8 +26,15 @@ struct hopper_kernels {
   static constexpr bool overlaps_loads = true;  ///< Of several shifted operands, which takes more registers.
 
   // Loads.
-  static constexpr int fragment_bytes = 128;   ///< That a thread loads before it uses any.
-  static constexpr int fragment_vectors = 4;   ///< Twice as many if they are narrow, or are only summed.
+  static constexpr int fragment_bytes = 128;    ///< That a thread loads before it uses any.
+  static constexpr int fragment_vectors = 4;    ///< Twice as many if they are narrow, or are only summed.
+  static constexpr int rearranged_vectors = 4;  ///< The most, where an operand is a rearrangement.
+  static constexpr int rearranged_batch = 2;    ///< Of those, that are searched for and loaded at once.
+  static constexpr int loose_elements = 16;     ///< That are loaded at once where they are not neighbours.
+  static constexpr int grains_at_once = 8;      ///< That are searched for and loaded at once.
+  static constexpr int short_interval = 64;  ///< In vectors. Below this, each element is searched for apart.
+  static constexpr int short_stored_interval = 2;
+  static constexpr int short_vector = 4;       ///< Whose elements are, at any edge of arrays.
   static constexpr int loader_bytes = 64;      ///< The same in a tile loader, whose callers hold more.
   static constexpr int loads_ahead = 8;        ///< Single elements or totals that a thread asks for at once.
   static constexpr int band_loads = 32;        ///< That a thread makes at once in a stencil.
@@ -32,6 +43,13 @@ struct hopper_kernels {
   static constexpr int prefetch_step = 64;     ///< The bytes that one prefetch brings.
   static constexpr int prefetch_bytes = 2048;  ///< Of each warp tile, before its block has started.
   static constexpr int prefetch_quarters = 3;  ///< That tile lies so many quarters of a grid ahead.
+
+  // Halo tiles.
+  static constexpr int patch_rows = 8;        ///< Of a column that a thread takes.
+  static constexpr int patch_reads = 512;     ///< The most in its patches, since the code is unrolled.
+  static constexpr int patch_registers = 40;  ///< The most for a row of patches in several columns.
+  static constexpr int stack_bytes = 64;  ///< Of the totals of lines that a thread holds, for short windows.
+  static constexpr int window_bundle = 15;  ///< Long windows that share a core. Odd, to spare the banks.
 
   // Passes in order.
   static constexpr int flagging_vector = 32;  ///< Elements in a vector that is only tested.
@@ -61,8 +79,11 @@ struct hopper_kernels {
 /// Not fitted on anything. It leaves the compiler more registers, in case the device has fewer.
 struct generic_kernels : hopper_kernels {
   static constexpr bool overlaps_loads = false;
+  static constexpr int narrow_rearranged_blocks = 2;
   static constexpr int band_blocks = 2;
   static constexpr int box_blocks = 2;
+  static constexpr int patch_blocks = 2;
+  static constexpr int window_blocks = 2;
   static constexpr int column_blocks = 2;
   static constexpr int running_bytes = 64;
 };

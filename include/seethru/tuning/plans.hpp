@@ -40,6 +40,13 @@ struct plan_tuning {
   index_t item_time = 8;                 ///< To find an item, in elements of a copy.
   index_t reduction_item_time = 20;  ///< The same in a reduction, where starting a line takes half as long.
 
+  // Halo tiles.
+  index_t halo_budget = 44 << 10;     ///< Of shared memory, and under 64 KiB.
+  index_t halo_blocks = 8;            ///< For each processor, before tiles grow.
+  index_t smallest_halo_tile = 2048;  ///< In results.
+  index_t narrowest_halo_bytes = 512;
+  index_t widest_pixel_reach = 64;  ///< An axis of a patch that spans no more elements is part of its rows.
+
   // Splits of a reduction.
   index_t tapered_row_rounds = 16;  ///< With so many rounds a block, the last quarter goes in short splits.
   index_t tapered_box_rounds = 6;
@@ -80,6 +87,7 @@ struct plan_tuning {
 inline constexpr plan_tuning hopper_plans{};
 
 /// For all others, and not fitted on any. Two tiles fit in the 64 KiB that is all that some of them have.
-inline constexpr plan_tuning generic_plans{.box_budget = 26 << 10, .box_room = 32 << 10};
+inline constexpr plan_tuning generic_plans{
+    .box_budget = 26 << 10, .box_room = 32 << 10, .halo_budget = 28 << 10};
 
 }  // namespace seethru::detail

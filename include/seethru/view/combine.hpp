@@ -14,6 +14,37 @@ using view_source_t = typename view_t<Range>::source_type;
 template <class Range>
 using view_value_t = typename view_t<Range>::value_type;
 
+inline namespace SEETHRU_CHECKS {
+
+/// For looking a view's elements up by their row-major positions.
+template <class View>
+SEETHRU_INLINE constexpr auto table_of(const View& view) {
+  return table<decltype(detail::flattened_source(view))>{detail::flattened_source(view), view.size()};
+}
+
+}  // namespace SEETHRU_CHECKS
+
+template <class T>
+concept plain_number = integer<std::remove_cvref_t<T>> || built_in_arithmetic<std::remove_cvref_t<T>> ||
+                       narrow_float<std::remove_cvref_t<T>>;
+
+/// The arguments of `map` or `zip`, of which some are numbers and the others views.
+template <class... Arguments>
+concept views_and_numbers = ((viewable<Arguments> || plain_number<Arguments>) && ...) &&
+                            (viewable<Arguments> || ...) && (plain_number<Arguments> || ...);
+
+template <class Argument>
+SEETHRU_INLINE constexpr auto view_or_repeat(Argument&& argument) {
+  if constexpr (plain_number<Argument>) {
+    return seethru::repeat(argument, 1);
+  } else {
+    return seethru::view(std::forward<Argument>(argument));
+  }
+}
+
+template <class Argument>
+using argument_source_t = typename decltype(detail::view_or_repeat(std::declval<Argument>()))::source_type;
+
 template <class Kind, class Function, class... Views>
 SEETHRU_INLINE constexpr auto combine(const Function& f, const Views&... views) {
   if constexpr (sizeof...(Views) == 1) {
@@ -53,6 +84,21 @@ template <viewable... Views>
 SEETHRU_INLINE constexpr auto zip(Views&&... views) {
   return detail::combine<detail::zip_kind>(detail::no_function{},
                                            seethru::view(std::forward<Views>(views))...);
+}
+
+/// A number among the views of `map` or `zip` is repeated.
+SEETHRU_ANY_CALLEE
+template <class F, class... Arguments>
+  requires detail::views_and_numbers<Arguments...> &&
+           detail::takes_elements_of<F, detail::argument_source_t<Arguments>...>
+SEETHRU_INLINE constexpr auto map(F f, Arguments&&... arguments) {
+  return seethru::map(f, detail::view_or_repeat(std::forward<Arguments>(arguments))...);
+}
+
+template <class... Arguments>
+  requires detail::views_and_numbers<Arguments...>
+SEETHRU_INLINE constexpr auto zip(Arguments&&... arguments) {
+  return seethru::zip(detail::view_or_repeat(std::forward<Arguments>(arguments))...);
 }
 
 /// `key_value_pair{row-major position, element}`.
@@ -107,10 +153,9 @@ template <viewable Data, viewable Indices>
 SEETHRU_INLINE constexpr auto gather(Data&& data, Indices&& indices) {
   const auto elements = seethru::view(std::forward<Data>(data));
   const auto places = seethru::view(std::forward<Indices>(indices));
-  const detail::table<decltype(detail::flattened_source(elements))> lookup{detail::flattened_source(elements),
-                                                                           elements.size()};
-  return detail::make_view(
-      detail::make_node<detail::gather_kind>(detail::no_function{}, places.source(), lookup), places.shape());
+  return detail::make_view(detail::make_node<detail::gather_kind>(detail::no_function{}, places.source(),
+                                                                  detail::table_of(elements)),
+                           places.shape());
 }
 
 template <viewable Data, viewable Indices>

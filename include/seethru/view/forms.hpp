@@ -10,7 +10,7 @@ namespace seethru::detail {
 template <class View>
 SEETHRU_INLINE constexpr auto strided_source(const View& view) {
   if constexpr (flat_source<typename View::source_type>) {
-    return detail::restride(view.source(), spreading<View::rank>{{}, detail::row_major(view.shape())});
+    return detail::restride(view.source(), striding<View::rank>{{}, detail::row_major(view.shape())});
   } else {
     return view.source();
   }

@@ -105,7 +105,7 @@ SEETHRU_INLINE constexpr auto view(It first, const Extents& extents, const Strid
   const auto listed = detail::checked(shape<rank>(extents));
   detail::check_reach(listed, strides<rank>(steps));
   return detail::make_view(
-      detail::restride(detail::source_of(first), detail::spreading<rank>{{}, strides<rank>(steps)}), listed);
+      detail::restride(detail::source_of(first), detail::striding<rank>{{}, strides<rank>(steps)}), listed);
 }
 
 template <random_access It, std::size_t Rank>

@@ -3,7 +3,7 @@
 
 #include <seethru/gpu/block/box_tile.hpp>
 #include <seethru/gpu/thread/lanes.hpp>
-#include <seethru/gpu/thread/words.hpp>
+#include <seethru/gpu/thread/requested.hpp>
 #include <seethru/program/operand_traits.hpp>
 
 namespace seethru::detail {
@@ -81,8 +81,43 @@ SEETHRU_DEVICE void move_box(const thread_block auto& block, const box_bursts& b
   }
 }
 
+/// Brings in the box of a rearrangement, as though that were an array at address 0. Index 0 is at offset
+/// `origin`.
+template <class Node, class Tile>
+SEETHRU_DEVICE void load_rearranged_box(const thread_block auto& block, const Node& node,
+                                        const box_bursts& box, const Tile& tile, index_t origin, int corner,
+                                        unsigned char* shared) {
+  using value = source_value_t<Node>;
+  constexpr int size = sizeof(value);
+  const int begin = box.begin(tile);
+  const int end = box.end(tile);
+
+  SEETHRU_NO_UNROLL
+  for (int item = block.thread(); item < box.chunks.count; item += block.size()) {
+    auto at = box.chunks.starts.after({{origin * size, corner}}, item);
+    SEETHRU_NO_UNROLL
+    for (int left = box.chunks.loop.length(tile, at); left > 0; --left, at.advance(box.chunks.loop.step, 1)) {
+      // The chunk starts at this byte of its burst, and only the burst's own elements are asked for.
+      const int wanted = static_cast<int>(at.of[box_bursts::within]) + begin;
+      const int byte = wanted - static_cast<int>((at.of[box_bursts::global] + wanted) & (chunk_bytes - 1));
+      if (byte >= end) continue;
+      const int first = larger(byte, begin);
+      const requests<1> line{{{(at.of[box_bursts::global] + first) / size, 1, (first - byte) / size,
+                               smaller(end - byte, chunk_bytes) / size}}};
+      packed_vectors<value, chunk_bytes / size, 1> loaded{};
+      detail::load_requested(node, {}, line, loaded);
+      detail::store_chunks<chunk_bytes, chunk_bytes>(
+          shared + (static_cast<int>(at.of[box_bursts::shared]) + byte), loaded[0].held.data());
+    }
+  }
+}
+
 SEETHRU_FN constexpr bool has_box(const operand_traits& operand) {
-  return operand.staged && !operand.is_texture && operand.alignment <= chunk_bytes;
+  const bool fills_chunks = !operand.written && operand.patch_rows == 0 &&
+                            operand.bytes == alignment_of(operand.bytes, chunk_bytes) &&
+                            operand.loaded_bytes <= 4 * operand.bytes;
+  return operand.staged && !operand.is_texture && operand.alignment <= chunk_bytes &&
+         (!operand.is_rearranged || fills_chunks);
 }
 
 /// A position in a box tile, at which a program finds its elements in shared memory.
@@ -141,11 +176,20 @@ class box_position {
 /// Moves an input's box in, or an output's out. Returns what an item's position counts from for this operand.
 template <bool Inward, class Operand, class Tiling, class Tile>
 SEETHRU_DEVICE index_t move_operand([[maybe_unused]] const thread_block auto& block,
+                                    [[maybe_unused]] const Operand& leaf,
                                     [[maybe_unused]] const Tiling& tiling, const Tile& tile,
                                     [[maybe_unused]] unsigned char* shared) {
   constexpr int i = Operand::index;
   constexpr operand_traits traits = traits_of<Operand>();
-  if constexpr (has_box(traits)) {
+  if constexpr (has_box(traits) && traits.is_rearranged) {
+    const int corner =
+        tiling.boxes[i].corner +
+        static_cast<int>(((tile.origin.of[i] * traits.bytes) - tiling.boxes[i].corner) & (chunk_bytes - 1));
+    if constexpr (Inward)
+      detail::load_rearranged_box(block, leaf.origin.node, tiling.boxes[i], tile, tile.origin.of[i], corner,
+                                  shared);
+    return corner;
+  } else if constexpr (has_box(traits)) {
     unsigned char* const global = tiling.address[i] + (tile.origin.of[i] * traits.bytes);
     const int corner = tiling.boxes[i].corner +
                        static_cast<int>(detail::misalignment(global - tiling.boxes[i].corner, chunk_bytes));
@@ -161,27 +205,30 @@ SEETHRU_DEVICE index_t move_operand([[maybe_unused]] const thread_block auto& bl
 }
 
 /// Brings the inputs in, and returns the position of index 0. The whole block must come here.
-template <class... Operands, int Arrays, int Count>
-SEETHRU_DEVICE offsets<Count + 1> load_boxes(const thread_block auto& block,
-                                             leaf_list<Operands...> /*operands*/,
+template <class Program, int Arrays, int Count>
+SEETHRU_DEVICE offsets<Count + 1> load_boxes(const thread_block auto& block, const Program& program,
                                              const box_tiling<Arrays, Count>& tiling,
                                              const box_tile<Count>& tile, unsigned char* shared) {
   offsets<Count + 1> start{};
   SEETHRU_UNROLL
   for (int i = 0; i < Count; ++i) start.of[i] = tile.origin.of[i];
-  ((start.of[Operands::index] = detail::move_operand<true, Operands>(block, tiling, tile, shared)), ...);
+  detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
+    start.of[Operand::index] = detail::move_operand<true>(block, leaf, tiling, tile, shared);
+  });
   block.finish_copies();
   block.barrier();
   return start;
 }
 
 /// The whole block must come here.
-template <class... Operands, int Arrays, int Count>
-SEETHRU_DEVICE void store_boxes(const thread_block auto& block, leaf_list<Operands...> /*operands*/,
+template <class Program, int Arrays, int Count>
+SEETHRU_DEVICE void store_boxes(const thread_block auto& block, const Program& program,
                                 const box_tiling<Arrays, Count>& tiling, const box_tile<Count>& tile,
                                 unsigned char* shared) {
   block.barrier();
-  (detail::move_operand<false, Operands>(block, tiling, tile, shared), ...);
+  detail::for_leaves(program, [&](const auto& leaf, auto /*how*/) {
+    detail::move_operand<false>(block, leaf, tiling, tile, shared);
+  });
 }
 
 }  // namespace seethru::detail

@@ -43,7 +43,7 @@ template <class Program, class Access, int MostAxes>
 struct each_kernel {
   using shape = shape_for<Program, Access>;
   using rows_type = row_fragments<shape, operands_t<Program>::size, MostAxes>;
-  static constexpr int resident_blocks = shape::vectors > 1 ? kernel_tuning::row_blocks : 1;
+  static constexpr int resident_blocks = shape::resident_blocks;
 
   Program program;
   rows_type rows;
@@ -68,7 +68,7 @@ struct each_box_kernel {
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     const auto tile = tiling.grid.locate(block.index());
-    const auto origin = detail::load_boxes(block, operands{}, tiling, tile, block.shared());
+    const auto origin = detail::load_boxes(block, program, tiling, tile, block.shared());
 
     SEETHRU_NO_UNROLL
     for (int item = block.thread(); item < tiling.items.count; item += block.size()) {
@@ -78,7 +78,7 @@ struct each_box_kernel {
                   [&](const auto& position, int /*k*/) { program.at(position); });
     }
 
-    detail::store_boxes(block, operands{}, tiling, tile, block.shared());
+    detail::store_boxes(block, program, tiling, tile, block.shared());
   }
 };
 

@@ -23,9 +23,7 @@ struct reduce_kernel {
   static constexpr int key = operands - 1;
   using rows_type = row_fragments<shape, operands, MostAxes, !Operation::commutes>;
   using total_type = total_of<Operation>;
-  static constexpr int resident_blocks = shape::vectors > 1 && sizeof(total_type) <= 32
-                                             ? kernel_tuning::row_blocks
-                                             : 1;
+  static constexpr int resident_blocks = sizeof(total_type) <= 32 ? shape::resident_blocks : 1;
 
   Program program;
   Operation op;

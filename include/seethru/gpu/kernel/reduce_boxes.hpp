@@ -43,7 +43,7 @@ struct reduce_boxes_kernel {
     for (index_t round = first; round < smaller(first + grid.rounds_in(split), tiling.tiles_per_set);
          ++round) {
       const auto tile = tiling.grid.locate((set * tiling.tiles_per_set) + round);
-      const position origin = detail::load_boxes(block, operands{}, tiling, tile, block.shared());
+      const position origin = detail::load_boxes(block, program, tiling, tile, block.shared());
       total_of<Operation> in_tile;
       SEETHRU_NO_UNROLL
       for (int item = is_busy ? block.thread() : tiling.items.count; item < tiling.items.count;
@@ -72,7 +72,7 @@ struct reduce_boxes_kernel {
   /// A thread takes a line of groups, and needs no other's totals.
   SEETHRU_DEVICE void reduce_whole_groups(const thread_block auto& block) const {
     const auto tile = tiling.grid.locate(block.index());
-    const position origin = detail::load_boxes(block, operands{}, tiling, tile, block.shared());
+    const position origin = detail::load_boxes(block, program, tiling, tile, block.shared());
     const int length = tiling.items.loop.count;
     SEETHRU_NO_UNROLL
     for (int item = block.thread(); item < groups(); item += block.size()) {

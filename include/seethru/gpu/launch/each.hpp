@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seethru/gpu/launch/facts.hpp>
+#include <seethru/gpu/launch/halo_tiles.hpp>
 #include <seethru/gpu/plan/bands.hpp>
 
 namespace seethru::detail {
@@ -22,8 +23,13 @@ bool try_bands(const gpu_backend auto& gpu, const Program& program, const call_f
 template <int MostAxes, gpu_backend Backend, class Program>
 SEETHRU_PLANNING void launch_each(const Backend& gpu, const Program& program, const layout& work,
                                   call_trace& trace) {
+  constexpr bool has_halos = detail::halo_operand(operands_t<Program>{}) >= 0;
+  if constexpr (has_halos) {
+    if (detail::try_patch_tiles(gpu, program, work, trace)) return;
+  }
   constexpr int operands = operands_t<Program>::size;
-  using wide = shape_for<Program, aligned_access>;
+  // What halo tiles leave is too rare to compile wide kernels for.
+  using wide = shape_for<Program, std::conditional_t<has_halos, element_access, aligned_access>>;
   const call_facts call = detail::facts_of<wide, Program>(gpu, work);
   if constexpr (MostAxes > 1 && staged_inputs(traits_table<operands_t<Program>>) >= fewest_stencil_inputs) {
     if (is_stencil(work) && detail::try_bands(gpu, program, call, trace)) return;

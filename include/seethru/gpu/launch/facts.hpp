@@ -31,8 +31,10 @@ void with_access(const layout& work, const access_plan& access, call_trace& trac
 
 template <class Program, int Count = operands_t<Program>::size>
 inline constexpr bool may_use_boxes =
-    Count <= most_boxed_operands && detail::any_of(traits_table<operands_t<Program>>, Count, has_box);
+    Count <= most_boxed_operands && detail::any_of(traits_table<operands_t<Program>>, Count, has_box) &&
+    !detail::any_of(traits_table<operands_t<Program>>, Count,
+                    [](const operand_traits& operand) { return operand.patch_rows > 0; });
 inline constexpr const char* why_no_boxes =
-    "tiles take at most 8 operands, and plain values of up to 64 bytes";
+    "tiles take at most 8 operands, and plain values of up to 64 bytes, but no patches";
 
 }  // namespace seethru::detail

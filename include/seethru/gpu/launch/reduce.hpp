@@ -4,6 +4,7 @@
 #include <seethru/gpu/kernel/reduce.hpp>
 #include <seethru/gpu/kernel/reduce_boxes.hpp>
 #include <seethru/gpu/launch/facts.hpp>
+#include <seethru/gpu/launch/halo_tiles.hpp>
 #include <seethru/gpu/plan/splits.hpp>
 #include <seethru/program/actions.hpp>
 
@@ -30,6 +31,9 @@ SEETHRU_PLANNING void launch_reduce(const Backend& gpu, const Program& program, 
                                     const reduction& work, const Output& output, call_trace& trace) {
   static_assert(!owns_resources<typename Operation::partial>,
                 "seethru: on a GPU a reduction's values must be copyable as bytes");
+  if constexpr (reduces_windows<Program, Operation, Output> && suits_halos<source_value_t<Program>>) {
+    if (detail::try_window_tiles(gpu, program, op, work, output, trace)) return;
+  }
   constexpr int operands = operands_t<Program>::size + 2;
   using wide = reduce_shape<Program, Operation, aligned_access>;
   const layout_with<operands> whole = work.whole<operands>();

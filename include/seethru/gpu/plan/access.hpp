@@ -88,13 +88,26 @@ SEETHRU_PLANNING inline access_plan plan_element_access(const call_facts& call) 
     const operand_traits operand = call.operands[i];
     if (operand.bytes == 0) continue;
     plan.width = larger(plan.width, smaller(operand.alignment, widest_access));
-    if (i == call.by_element.lead && work.operands[i].is_memory() &&
+    if (i == call.by_element.lead && work.operands[i].is_array() &&
         work.operands[i].stride[work.rank - 1] == 1 && length >= call.device.tuning->row_aligned_to_lines)
       plan.peel = peel_for(work.operands[i], work.rank, 4, true);
     if (!operand.staged || operand.is_texture)
       plan.why = {i, "is foreign, a texture, large or needed in place, so accesses have size", operand.bytes};
   }
   return plan;
+}
+
+/// A rearrangement finds its own alignment, but its vectors must lie along intervals that are long enough.
+inline access_plan::reason why_not_in_vectors(const call_facts& call, int i) {
+  const operand_traits& operand = call.operands[i];
+  const placement& place = call.work.operands[i];
+  const index_t stride = place.stride[call.work.rank - 1];
+  if (!operand.is_rearranged || !operand.staged) return {};
+
+  if (stride != 1) return {i, "has stride", stride};
+  if (place.typical_interval < call.wide.elements)
+    return {i, "has intervals of only", place.typical_interval};
+  return {};
 }
 
 /// With `stores_backward`, the lead operand may be written at stride -1.
@@ -113,12 +126,17 @@ SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call, bool sto
                        length >= tuning.row_aligned_to_lines * elements);
   for (int i = 0; i < std::ssize(call.operands); ++i) {
     const operand_traits operand = call.operands[i];
+    if (const auto why = why_not_in_vectors(call, i); why.what != nullptr) {
+      by_element.why = why;
+      return by_element;
+    }
     if (!operand.is_wide(elements)) continue;
     const int width = operand.width(elements);
     const index_t stride = work.operands[i].stride[work.rank - 1];
     plan.width = larger(plan.width, width);
-    if (stride == 1 && plan.peel.direction > 0 &&
-        stays_aligned(work.operands[i], work.operands[lead], plan.peel, work.rank, width)) {
+    if (operand.is_rearranged ||
+        (stride == 1 && plan.peel.direction > 0 &&
+         stays_aligned(work.operands[i], work.operands[lead], plan.peel, work.rank, width))) {
       plan.unshifted |= i < 64 ? std::uint64_t{1} << i : 0;
       continue;
     }

@@ -17,7 +17,7 @@ SEETHRU_PLANNING inline bool is_stencil(const layout& work) {
           [&](const placement& place) { return !fits_narrow(magnitude(place.stride[work.rank - 2])); }))
     return false;
   return work.any_operand([&](const placement& place) {
-    if (!place.is_memory() || place.written) return false;
+    if (!place.is_array() || place.is_rearranged() || place.written) return false;
     const offset_range range = work.range_of(place);
     const auto start = [](const placement& of) {
       return reinterpret_cast<std::intptr_t>(of.address) + (of.offset * of.element_bytes);
@@ -27,7 +27,7 @@ SEETHRU_PLANNING inline bool is_stencil(const layout& work) {
       const bool is_near =
           magnitude(start(other) - start(place)) < (range.highest - range.lowest) * place.element_bytes / 2;
       sharing +=
-          other.is_memory() && !other.written && is_near &&
+          other.is_array() && !other.written && is_near &&
                   __builtin_memcmp(other.stride.data(), place.stride.data(), work.rank * sizeof(index_t)) == 0
               ? 1
               : 0;
@@ -47,17 +47,12 @@ SEETHRU_PLANNING band_plan<Operands> plan_bands(const call_facts& call) {
   const int band_rows =
       power_of_two_up_to(clamped(filling, 1, smaller(power_of_two_from(rows), tuning.tallest_band)));
 
-  layout_with<Operands> bands;
-  bands.rank = call.work.rank;
-  bands.extent = call.work.extent;
-  for (int i = 0; i + 1 < Operands; ++i) bands.operands[i] = call.work.operands[i];
-  bands.operands.back().stride[down] = 1;
+  auto bands = with_more_operands<Operands>(call.work);
+  const auto step = cut_axis<Operands>(bands, down, band_rows, Operands - 1);
   band_plan<Operands> plan{{}, first_offsets<Operands>(bands), {}, {}, 0, rows, band_rows};
-  bands.extent[down] = ceil_div(rows, band_rows);
   for (int i = 0; i < Operands; ++i) {
     plan.address[i] = bands.operands[i].address;
-    plan.down[i] = static_cast<int>(bands.operands[i].stride[down]);
-    bands.operands[i].stride[down] *= band_rows;
+    plan.down[i] = static_cast<int>(step.of[i]);
   }
   plan.threads = bands.size();
   plan.columns = walk_of<Operands, max_rank>(bands, bands.rank, /*is_narrow=*/true);

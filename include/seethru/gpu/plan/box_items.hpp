@@ -89,7 +89,7 @@ struct box_plan {
       shared_bytes += boxes[i].bytes;
     }
     for (int i = 0; i < work.count(); ++i) {
-      if (!work.operands[i].is_memory()) continue;
+      if (!work.operands[i].is_array()) continue;
       int least = order.bank_cycles(boxes[i]);
       const auto consider = [&](int padding, int burst_axes) {
         const box_image padded(work.operands[i], work.extent, tile, padding, burst_axes);
@@ -110,8 +110,8 @@ struct box_plan {
   }
 };
 
-/// For a program that runs once at every position: a warp takes a patch across two arrays' fastest axes.
-SEETHRU_PLANNING inline box_plan plan_patches(const layout& work, const gpu_limits& device) {
+/// For a program that runs once at every position: a warp takes a rectangle across two arrays' fastest axes.
+SEETHRU_PLANNING inline box_plan plan_box_copy(const layout& work, const gpu_limits& device) {
   const auto no_extra_cost = [](const tile_extents& /*tile*/) { return 0.0; };
   const tile_extents tile = tile_grower<decltype(no_extra_cost)>{work, device, no_extra_cost}.grow();
   const box_image lead(work.operands[work.principal()], work.extent, tile);

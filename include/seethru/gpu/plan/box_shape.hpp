@@ -12,7 +12,7 @@ namespace seethru::detail {
 /// `rows_suit` says that rows are long or neat enough to go a vector at a time.
 SEETHRU_PLANNING inline bool wants_boxes(const layout& work, bool rows_suit, const plan_tuning& tuning) {
   const auto has_gaps = [&](const placement& place) {
-    return place.written && place.is_memory() && magnitude(place.stride[fastest_axis(work, place)]) != 1;
+    return place.written && place.is_array() && magnitude(place.stride[fastest_axis(work, place)]) != 1;
   };
   const bool may = 2 <= work.rank && work.rank <= max_rank && work.size() >= tuning.smallest_boxed_call;
   return may && !work.any_operand(has_gaps) && (!rows_suit || crossing_axis(work) != work.rank - 1);
@@ -41,7 +41,7 @@ struct box_image {
   /// `padding` more chunks lie between neighbouring bursts, which span at most `most_burst_axes`.
   SEETHRU_PLANNING box_image(const placement& place, const per_axis<axis_capacity>& whole,
                              const tile_extents& tile, int padding = 0, int most_burst_axes = axis_capacity) {
-    if (!place.is_memory()) return;
+    if (!place.is_array()) return;
     for (int axis = 0; axis < axis_capacity; ++axis) {
       if (tile[axis] < 2 || place.stride[axis] == 0) continue;
       int k = rank++;
@@ -49,13 +49,14 @@ struct box_image {
       axes[k] = axis;
     }
 
-    // A gap that is read anyway, as part of a sector, does not end a burst. An output's gaps always do.
+    // A gap that is read anyway, as part of a sector, does not end a burst. An output's gaps always do, and a
+    // rearrangement's, where a function might run or an index be followed.
     burst_bytes = place.element_bytes;
     for (bool whole_so_far = true; whole_so_far && burst_rank < smaller(rank, most_burst_axes);
          ++burst_rank) {
       const int axis = axes[burst_rank];
       const index_t gap = place.bytes_along(axis) - burst_bytes;
-      if (place.written ? gap != 0 : gap > sector_bytes) break;
+      if (place.written ? gap != 0 : gap > (place.is_rearranged() ? 0 : sector_bytes)) break;
       burst_bytes += (tile[axis] - 1) * place.bytes_along(axis);
       pitch[axis] = place.stride[axis] * place.element_bytes;
       whole_so_far = tile[axis] == whole[axis];
@@ -111,7 +112,7 @@ struct tile_grower {
     index_t traffic = tuning.tile_cost;
     for (const placement& place : work.operands) {
       const box_image box(place, work.extent, tile);
-      if (place.is_memory()) traffic += box.bursts * (box.burst_bytes + burst_cost(place, box));
+      if (place.is_array()) traffic += box.bursts * (box.burst_bytes + burst_cost(place, box));
     }
     const double extra = extra_cost(tile);
     int axes = 0;

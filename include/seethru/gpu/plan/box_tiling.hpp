@@ -135,13 +135,13 @@ SEETHRU_PLANNING bool make_tiling(box_tiling<Arrays, Count>& tiling, const layou
   tiling.items = items_of<Count + 1>(plan.order, fields, [&](int axis) {
     offsets<Count + 1> step{};
     for (int i = 0; i < Count; ++i)
-      step.of[i] = work.operands[i].is_memory() ? plan.boxes[i].pitch[axis] : work.operands[i].stride[axis];
+      step.of[i] = work.operands[i].is_array() ? plan.boxes[i].pitch[axis] : work.operands[i].stride[axis];
     return step;
   });
   for (int u = 0; u < kernel_tuning::box_unrolling; ++u)
     tiling.steps[u].advance(tiling.items.loop.step, u + 1);
   for (int i = 0; i < Arrays; ++i) {
-    if (work.operands[i].is_memory())
+    if (work.operands[i].is_array())
       tiling.boxes[i] = bursts_of(work, i, plan, tiling.shared_bytes, device.block_size);
     tiling.shared_bytes += static_cast<int>(plan.boxes[i].bytes);
   }
@@ -151,7 +151,7 @@ SEETHRU_PLANNING bool make_tiling(box_tiling<Arrays, Count>& tiling, const layou
 template <int Count>
 bool plan_tiling(box_tiling<Count, Count>& tiling, const layout& work, const gpu_limits& device) {
   tiling = {};
-  return detail::make_tiling(tiling, work, plan_patches(work, device), device);
+  return detail::make_tiling(tiling, work, plan_box_copy(work, device), device);
 }
 
 /// `work` has the `group_rank` axes of the groups first.

@@ -1,6 +1,7 @@
 // The vectors that a thread works on at once. A program runs unchanged, with its elements in registers.
 #pragma once
 
+#include <seethru/gpu/thread/rearranged.hpp>
 #include <seethru/gpu/thread/vectors.hpp>
 
 namespace seethru::detail {
@@ -55,10 +56,25 @@ class fragment<Rows, leaf_list<Operands...>> {
   struct unstaged {};
 
   template <class Operand>
-  using registers = std::conditional_t<
-      shape::wide && traits_of<Operand>().is_wide(elements),
-      staged_words<value<Operand>, elements, vectors, is_aligned<Operand>, shape::takes_gaps>,
-      std::conditional_t<is_staged<Operand>, staged_elements<value<Operand>, elements, vectors>, unstaged>>;
+  static constexpr bool is_staged_array = is_staged<Operand> && !traits_of<Operand>().is_rearranged;
+
+  template <class Operand>
+  SEETHRU_FN static auto registers_for() {
+    if constexpr (!is_staged<Operand>) {
+      return std::type_identity<unstaged>{};
+    } else if constexpr (!is_staged_array<Operand>) {
+      return std::type_identity<
+          staged_rearrangement<typename Operand::origin_type::node_type, elements, vectors>>{};
+    } else if constexpr (shape::wide && traits_of<Operand>().is_wide(elements)) {
+      return std::type_identity<
+          staged_words<value<Operand>, elements, vectors, is_aligned<Operand>, shape::takes_gaps>>{};
+    } else {
+      return std::type_identity<staged_elements<value<Operand>, elements, vectors>>{};
+    }
+  }
+
+  template <class Operand>
+  using registers = typename decltype(registers_for<Operand>())::type;
 
  public:
   /// Element `k` of full vector `u`, which is open.
@@ -106,7 +122,7 @@ class fragment<Rows, leaf_list<Operands...>> {
       constexpr operand_traits traits = traits_of<Operand>();
       const auto* const start =
           static_cast<const char*>(rows.address[Operand::index]) + (at.of[Operand::index] * traits.bytes);
-      return !traits.is_wide(elements) || traits.written ||
+      return !traits.is_wide(elements) || traits.written || traits.is_rearranged ||
              (rows.step.of[Operand::index] == 1 && detail::misalignment(start, traits.width(elements)) == 0);
     };
     return (suits(std::type_identity<Operands>{}) && ...);
@@ -165,10 +181,22 @@ class fragment<Rows, leaf_list<Operands...>> {
     return at;
   }
 
+  template <class Operand>
+  SEETHRU_DEVICE vector_positions positions_of() const {
+    // The planner takes wide vectors only at step 1.
+    vector_positions at{start_.of[Operand::index], shape::wide ? 1 : rows_.step.of[Operand::index],
+                        rows_.gap(), 0};
+    SEETHRU_UNROLL
+    for (int u = 0; u < vectors; ++u) at.count += is_full(u) ? 1 : 0;
+    return at;
+  }
+
   template <bool IsAligned, class Operand>
   SEETHRU_DEVICE void load([[maybe_unused]] const Operand& leaf) {
     [[maybe_unused]] auto& held = detail::slot_at<Operand::index>(registers_);
-    if constexpr (is_staged<Operand> && is_texture<typename Operand::origin_type>) {
+    if constexpr (is_staged<Operand> && !is_staged_array<Operand>) {
+      held.template load<writes(Operand::how)>(leaf.origin.node, positions_of<Operand>());
+    } else if constexpr (is_staged<Operand> && is_texture<typename Operand::origin_type>) {
       held.fetch(leaf.origin, start_.of[Operand::index], addresses<Operand>());
     } else if constexpr (is_staged<Operand> && !writes(Operand::how) && IsAligned) {
       held.load_aligned(addresses<Operand>());
@@ -179,7 +207,7 @@ class fragment<Rows, leaf_list<Operands...>> {
 
   template <class Operand>
   SEETHRU_DEVICE void finish_load() {
-    if constexpr (loads_in_steps && is_staged<Operand> && !writes(Operand::how))
+    if constexpr (loads_in_steps && is_staged_array<Operand> && !writes(Operand::how))
       detail::slot_at<Operand::index>(registers_).finish_load(addresses<Operand>());
   }
 
@@ -198,9 +226,12 @@ class fragment<Rows, leaf_list<Operands...>> {
   template <class Operand>
   SEETHRU_DEVICE void store([[maybe_unused]] const thread_block auto& block,
                             [[maybe_unused]] void* shared) const {
-    if constexpr (is_staged<Operand> && writes(Operand::how))
-      detail::slot_at<Operand::index>(registers_)
-          .template store<is_streamed>(block, addresses<Operand>(), shared);
+    [[maybe_unused]] const auto& held = detail::slot_at<Operand::index>(registers_);
+    if constexpr (is_staged_array<Operand> && writes(Operand::how)) {
+      held.template store<is_streamed>(block, addresses<Operand>(), shared);
+    } else if constexpr (is_staged<Operand> && writes(Operand::how)) {
+      held.store(positions_of<Operand>());
+    }
   }
 
   const Rows& rows_;

@@ -50,7 +50,9 @@ SEETHRU_FN constexpr int vector_length(const auto& operands) {
       wanted = larger(wanted, operand.period());
       // Neighbouring threads' stores should fill whole sectors at once. Loads meet in the cache.
       most = smaller(most, operand.written ? operand.period() : widest_access);
-      while (most * operand.bytes > largest_staged_element) most /= 2;
+      while (most > 1 && (most * operand.loaded_bytes > largest_staged_element ||
+                          most * operand.bytes * operand.patch_rows > largest_staged_patch))
+        most /= 2;
     } else if (operand.bytes > 0) {
       most = smaller(most, operand.written ? 1 : 4);
     }
@@ -78,6 +80,14 @@ SEETHRU_FN constexpr int staged_inputs(const auto& operands) {
   return count;
 }
 
+/// Each vector of a rearrangement is searched for apart, which takes many registers.
+SEETHRU_FN constexpr int most_vectors_of(const operand_traits& operand, int elements) {
+  if (!operand.is_rearranged) return INT32_MAX;
+  if (operand.patch_rows > 0) return 1;
+  return power_of_two_up_to(smaller(kernel_tuning::rearranged_vectors * (elements == 1 ? 2 : 1),
+                                    kernel_tuning::loader_bytes / (elements * operand.loaded_bytes)));
+}
+
 /// `value_bytes` is the size of what a thread holds beside its operands.
 template <class Program>
 SEETHRU_FN constexpr fragment_shape choose_fragment(bool wide, int most_vectors, int value_bytes) {
@@ -102,8 +112,10 @@ SEETHRU_FN constexpr fragment_shape choose_fragment(bool wide, int most_vectors,
   if (shape.elements * read <= 8) shape.vectors = shape.elements == 1 && read <= 4 ? 4 * usual : 2 * usual;
   if (read == 0) shape.vectors = shape.elements > 1 ? usual : 2 * usual;
   while (shape.vectors > 1 && shape.vectors * shape.elements * read > budget) shape.vectors /= 2;
-  for (const operand_traits& operand : operands)
+  for (const operand_traits& operand : operands) {
     shape.wide = shape.wide || (wide && operand.is_wide(shape.elements));
+    shape.vectors = smaller(shape.vectors, detail::most_vectors_of(operand, shape.elements));
+  }
   shape.lead = detail::lead_of(operands, shape);
   return shape;
 }
@@ -134,6 +146,11 @@ struct shape_for {
   static constexpr bool wide = value().wide;
   static constexpr bool takes_gaps = value().takes_gaps;
   static constexpr bool loads_late = value().loads_late;
+  /// A rearrangement keeps fewer loads in flight, so it needs more threads.
+  static constexpr int resident_blocks =
+      vectors == 1 ? 1
+                   : (has_rearranged<Program> && !wide ? kernel_tuning::narrow_rearranged_blocks
+                                                       : kernel_tuning::row_blocks);
   static constexpr int exchange_bytes = detail::coalesced_bytes(detail::traits_of_each(operands{}), elements);
 };
 

@@ -57,9 +57,9 @@ struct tile_loader {
   /// having several.
   struct shape : natural {
     static constexpr int elements = static_cast<int>(clamped(wanted, natural::elements, Style::most));
-    static constexpr int vectors =
-        static_cast<int>(clamped(kernel_tuning::loader_bytes / larger(elements * bytes, 1), 1,
-                                 bytes == 0 ? 1 : kernel_tuning::fragment_vectors));
+    static constexpr int vectors = static_cast<int>(
+        clamped(kernel_tuning::loader_bytes / larger(elements * bytes, 1), 1,
+                bytes == 0 || has_rearranged<Program> ? 1 : kernel_tuning::fragment_vectors));
     static constexpr bool loads_late = false;
 
     static constexpr fragment_shape value() {

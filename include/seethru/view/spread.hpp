@@ -1,0 +1,48 @@
+// Lets a function take the parts of a tuple-like as separate arguments.
+#pragma once
+
+#include <seethru/view/make.hpp>
+
+namespace seethru::detail {
+
+template <class F>
+struct spread_function {
+  using calls_through_site = void;
+
+  function<F> inner;
+
+  SEETHRU_ANY_CALLEE
+  template <class Site, std::size_t... Is, class Tuple, class... Rest>
+  SEETHRU_INLINE constexpr auto call_parts(std::index_sequence<Is...> /*indices*/, Tuple&& parts,
+                                           Rest&&... rest) const
+      -> std::invoke_result_t<F&, element_t<Is, Tuple>..., Rest...> {
+    // NOLINTNEXTLINE(*-const-cast, bugprone-use-after-move): functions are pure, and each part moves once
+    return Site::call(const_cast<F&>(*inner.callable), detail::element<Is>(std::forward<Tuple>(parts))...,
+                      std::forward<Rest>(rest)...);
+  }
+
+  template <class Site = anywhere, tuple_like Tuple, class... Rest>
+  SEETHRU_INLINE constexpr auto operator()(Tuple&& parts, Rest&&... rest) const
+      -> decltype(this->template call_parts<anywhere>(indices_of<Tuple>{}, std::forward<Tuple>(parts),
+                                                      std::forward<Rest>(rest)...)) {
+    return call_parts<Site>(indices_of<Tuple>{}, std::forward<Tuple>(parts), std::forward<Rest>(rest)...);
+  }
+};
+
+template <class F>
+inline constexpr bool is_device_lambda<spread_function<F>> = is_device_lambda<F>;
+template <class F>
+inline constexpr bool hides_result_type<spread_function<F>> = hides_result_type<F>;
+template <class F>
+inline constexpr bool is_wrapped_lambda<spread_function<F>> = is_wrapped_lambda<F>;
+
+namespace no_adl {
+
+/// `spread(f)(t, rest...)` is `f(the parts of t..., rest...)`. Parts that are references stay writable.
+template <std::copy_constructible F>
+SEETHRU_INLINE constexpr spread_function<F> spread(F f) {
+  return {detail::hold(f)};
+}
+
+}  // namespace no_adl
+}  // namespace seethru::detail
