@@ -228,8 +228,6 @@ auto counting_floats(index_t bins) {
   };
 }
 
-goal aiming_at(double target) { return {.target = target, .floor = 0.85 * target}; }
-
 void add_all() {
   const std::vector<job> jobs{
       {"stencil7_boxes_f32", aiming_at(75), seven_points},

@@ -7,17 +7,6 @@ namespace {
 
 using namespace cliffs;  // NOLINT(google-build-using-namespace)
 
-/// Calls `step(row, column)`, with rows shared among the threads.
-template <class Step>
-void each_cell(index_t rows, index_t columns, Step step) {
-  each(
-      rows,
-      [=](index_t row) {
-        for (index_t k = 0; k < columns; ++k) step(row, k);
-      },
-      columns);
-}
-
 void add_copies() {
   add<stencil>([](auto job) {
     const index_t side = job.side;

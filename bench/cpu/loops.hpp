@@ -21,6 +21,17 @@ void each(index_t n, Step step, index_t weight = 1) {
   for (index_t i = 0; i < n; ++i) step(i);
 }
 
+/// Calls `step(row, column)`, with rows shared among the threads.
+template <class Step>
+void each_cell(index_t rows, index_t columns, Step step) {
+  each(
+      rows,
+      [=](index_t row) {
+        for (index_t k = 0; k < columns; ++k) step(row, k);
+      },
+      columns);
+}
+
 /// As a reduction clause would, but in order. `stretch(first, last)` is never empty.
 template <class Stretch, class Combine>
 auto reduced(index_t n, Stretch stretch, Combine combine, index_t weight = 1) {

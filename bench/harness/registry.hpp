@@ -43,6 +43,8 @@ struct goal {
   index_t small_n = 0;  // If not 0, a CPU also times a call at this problem size, which has 1,024 elements.
 };
 
+inline goal aiming_at(double target) { return {.target = target, .floor = 0.85 * target}; }
+
 struct job {
   // `set_up(trial, n)` returns the operands for the problem size n.
   template <class SetUp>

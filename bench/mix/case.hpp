@@ -134,6 +134,7 @@ class mix_case : public trial {
 
   std::ostringstream about;
   launcher ours;
+  bool is_summarised_apart = false;  // Its kind of call has a target under 75.
   std::vector<launcher> plain;  // Kernels with an element or a group for each thread, if such can do the job.
 
   // Evenly spread in its logarithm.

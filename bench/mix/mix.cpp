@@ -10,7 +10,8 @@ void run_mix(std::uint64_t seed, int cases, index_t n, const std::regex& filter)
   if (n > index_t{1} << 28) throw std::invalid_argument("--mix takes a size of at most 2^28");
   dice roll(seed);
   const cold_timer timer;
-  std::vector<double> shares;
+  std::vector<double> usual;
+  std::vector<double> apart;
   int behind = 0;
   std::cout << "  ours  plain     MiB  call\n" << std::fixed << std::setprecision(1);
   // The calls take turns, so that each has its share of the cases.
@@ -28,6 +29,7 @@ void run_mix(std::uint64_t seed, int cases, index_t n, const std::regex& filter)
     }
 
     const launcher copy = copy_moving(drawn, drawn.bytes_moved());
+    std::vector<double>& shares = drawn.is_summarised_apart ? apart : usual;
     shares.push_back(100 * timer.speed_ratio(drawn.ours, copy));
     std::cout << std::setw(6) << shares.back() << std::setw(7);
     if (drawn.plain.empty()) {
@@ -44,10 +46,11 @@ void run_mix(std::uint64_t seed, int cases, index_t n, const std::regex& filter)
               << drawn.about.str() << '\n'
               << std::flush;
   }
-  if (shares.empty()) throw std::invalid_argument("no call of the mix matches the filter");
-  std::cout << "\nIn percent of copy bandwidth. The targets are 85, 55 and 35, with no case behind.\n"
-            << summary_of(shares) << "; " << behind << " of " << shares.size()
-            << " are 10% slower than a plain kernel\n";
+  if (usual.empty() && apart.empty()) throw std::invalid_argument("no call of the mix matches the filter");
+  std::cout << "\nIn percent of copy bandwidth. The targets are 85, 55 and 35, with no case behind.\n";
+  if (!usual.empty()) std::cout << summary_of(usual) << '\n';
+  if (!apart.empty()) std::cout << "windows, which have lower targets: " << summary_of(apart) << '\n';
+  std::cout << behind << " of " << usual.size() + apart.size() << " are 10% slower than a plain kernel\n";
 }
 
 }  // namespace bench::mix

@@ -1,0 +1,228 @@
+"""The jobs of scripts/bench-pytorch, with the shapes and bytes of those in bench/nd and bench/edges."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import torch  # type: ignore[import-not-found, unused-ignore]
+from torch.nn import functional  # type: ignore[import-not-found, unused-ignore]
+
+ON_GPU = torch.cuda.is_available()
+DEVICE = "cuda" if ON_GPU else "cpu"
+
+
+@dataclass
+class Job:
+    function: Callable[..., torch.Tensor]
+    inputs: list[torch.Tensor]
+    unread_bytes: int = 0
+    tolerance: float = 0  # Relative. The data makes most jobs exact in any order.
+
+    def bytes_moved(self, result: torch.Tensor) -> int:
+        """Each input read once, and each output written once. A single number does not count."""
+        written = result.nbytes if result.dim() else 0
+        return int(sum(tensor.nbytes for tensor in self.inputs) - self.unread_bytes + written)
+
+
+def scaled(extent: int, n: int) -> int:
+    return max(extent * n >> 28, 3)
+
+
+def random_values(dtype: torch.dtype, *shape: int) -> torch.Tensor:
+    if dtype == torch.uint8:
+        return torch.randint(256, shape, dtype=dtype, device=DEVICE)
+    return torch.rand(shape, dtype=dtype, device=DEVICE)
+
+
+def sparse_ones(dtype: torch.dtype, *shape: int) -> torch.Tensor:
+    """One in eight is 1, and the rest 0."""
+    return (random_values(torch.uint8, *shape) < 32).to(dtype)
+
+
+def interior(box: torch.Tensor) -> torch.Tensor:
+    return box[1:-1, 1:-1, 1:-1]
+
+
+def copy_interior(dtype: torch.dtype, n: int) -> Job:
+    box = random_values(dtype, scaled(640, n), 640, 640)
+    return Job(lambda x: interior(x).contiguous(), [box], box.nbytes - interior(box).nbytes)
+
+
+def sum_interior(n: int) -> Job:
+    box = sparse_ones(torch.float32, scaled(640, n), 640, 640)
+    return Job(lambda x: interior(x).sum(), [box], box.nbytes - interior(box).nbytes, tolerance=2**-15)
+
+
+def transpose(dtype: torch.dtype, rows: int, columns: int, n: int) -> Job:
+    return Job(lambda x: x.t().contiguous(), [random_values(dtype, scaled(rows, n), columns)])
+
+
+def channels_last(n: int) -> Job:
+    maps = random_values(torch.float16, scaled(256, n), 64, 128, 128)
+    return Job(lambda x: x.permute(0, 2, 3, 1).contiguous(), [maps])
+
+
+def prepare_images(n: int) -> Job:
+    def crop(pixels: torch.Tensor) -> torch.Tensor:
+        return pixels[:, 64:-64, 64:-64]
+
+    def prepare(pixels: torch.Tensor, mean: torch.Tensor, scale: torch.Tensor) -> torch.Tensor:
+        normal = (crop(pixels) - mean) * scale
+        return normal.permute(0, 3, 1, 2).to(torch.float16, memory_format=torch.contiguous_format)
+
+    pixels = random_values(torch.uint8, scaled(64, n), 1024, 1024, 3)
+    mean = torch.tensor([100.0, 110.0, 120.0], device=DEVICE)
+    scale = torch.tensor([1 / 16, 1 / 32, 1 / 64], device=DEVICE)
+    return Job(prepare, [pixels, mean, scale], pixels.nbytes - crop(pixels).nbytes)
+
+
+def add_transposed(n: int) -> Job:
+    rows = scaled(16384, n)
+    inputs = [random_values(torch.float32, rows, 16384), random_values(torch.float32, 16384, rows)]
+    return Job(lambda a, b: a + b.t(), inputs)
+
+
+def sum_rows(width: int, n: int) -> Job:
+    return Job(lambda x: x.sum(1), [sparse_ones(torch.float32, max(n // width, 1), width)])
+
+
+def sum_columns(n: int) -> Job:
+    return Job(lambda x: x.sum(0), [sparse_ones(torch.float32, scaled(16384, n), 16384)])
+
+
+def sum_channels(n: int) -> Job:
+    maps = sparse_ones(torch.float16, scaled(256, n), 64, 128, 128)
+    return Job(lambda x: x.sum((0, 2, 3), dtype=torch.float32), [maps])
+
+
+def find_peaks(n: int) -> Job:
+    rows, vocabulary = scaled(4096, n), 50_257
+    scores = random_values(torch.float16, rows, vocabulary)
+    scores.scatter_(1, torch.randint(vocabulary, (rows, 1), device=DEVICE), 2.0)
+    return Job(lambda x: x.argmax(1), [scores])
+
+
+def wrapped_stencil(n: int) -> Job:
+    def laplacian(grid: torch.Tensor) -> torch.Tensor:
+        total = -6 * grid
+        for axis in range(3):
+            total = total + grid.roll(1, axis) + grid.roll(-1, axis)
+        return total
+
+    return Job(laplacian, [sparse_ones(torch.float32, scaled(640, n), 640, 640)])
+
+
+def picture_rows(length: int, n: int) -> int:
+    return max(n // length, 8)
+
+
+def box_blur(side: int, channels: int, n: int) -> Job:
+    rows, reach = picture_rows(16384 * channels, n), side // 2
+
+    def blur(pixels: torch.Tensor) -> torch.Tensor:
+        down = torch.arange(-reach, rows + reach, device=DEVICE).clamp(0, rows - 1)
+        across = torch.arange(-reach, 16384 + reach, device=DEVICE).clamp(0, 16383)
+        padded = pixels[down[:, None], across].int()
+        shifted = [padded[y : y + rows, x : x + 16384] for y in range(side) for x in range(side)]
+        return (sum(shifted[1:], shifted[0]) // side**2).to(torch.uint8)
+
+    return Job(blur, [random_values(torch.uint8, rows, 16384, channels)])
+
+
+def square_maxima(n: int) -> Job:
+    picture = random_values(torch.float32, 1, picture_rows(16384, n), 16384)
+    return Job(lambda x: functional.max_pool2d(x, 5, 1), [picture])
+
+
+def max_pool(n: int) -> Job:
+    maps = random_values(torch.float16, max(n // (64 * 112 * 112), 1), 64, 112, 112)
+    return Job(lambda x: functional.max_pool2d(x, 3, 2, 1), [maps])
+
+
+def rolling_mean(size: int, n: int) -> Job:
+    return Job(lambda x: x.unfold(0, size, 1).mean(1), [sparse_ones(torch.float32, n)], tolerance=2**-15)
+
+
+def reflected_pad(n: int) -> Job:
+    picture = random_values(torch.float32, 1, picture_rows(16384, n), 16384)
+    return Job(lambda x: functional.pad(x, (3, 3, 3, 3), "reflect"), [picture])
+
+
+def roll(n: int) -> Job:
+    rows = picture_rows(16384, n)
+    return Job(lambda x: x.roll((rows // 3, 4321), (0, 1)), [random_values(torch.float32, rows, 16384)])
+
+
+def concat(n: int) -> Job:
+    parts = [random_values(torch.bfloat16, picture_rows(128, n), columns) for columns in (100, 28)]
+    return Job(lambda a, b: torch.cat((a, b), 1), parts)
+
+
+def shuffled_rows(columns: int, n: int) -> list[torch.Tensor]:
+    rows = picture_rows(columns, n)
+    return [
+        random_values(torch.float16, rows, columns),
+        torch.randperm(rows, dtype=torch.int32, device=DEVICE),
+    ]
+
+
+def take_rows(columns: int, n: int) -> Job:
+    return Job(lambda x, chosen: x.index_select(0, chosen), shuffled_rows(columns, n))
+
+
+def put_rows(n: int) -> Job:
+    return Job(lambda x, chosen: torch.empty_like(x).index_put_((chosen,), x), shuffled_rows(128, n))
+
+
+def bit_places() -> torch.Tensor:
+    return torch.arange(8, dtype=torch.uint8, device=DEVICE)
+
+
+def valid_sum(n: int) -> Job:
+    def total(values: torch.Tensor, bitmap: torch.Tensor) -> torch.Tensor:
+        return (values * ((bitmap[:, None] >> bit_places()) & 1).flatten()[3 : 3 + n]).sum()
+
+    inputs = [sparse_ones(torch.float32, n), random_values(torch.uint8, (n + 10) // 8)]
+    return Job(total, inputs, tolerance=2**-15)
+
+
+def compare_to_bits(n: int) -> Job:
+    def packed(values: torch.Tensor) -> torch.Tensor:
+        return ((values > 0.5).view(-1, 8).to(torch.uint8) << bit_places()).sum(1, dtype=torch.uint8)
+
+    return Job(packed, [random_values(torch.float32, n)])
+
+
+JOBS: dict[str, Callable[[int], Job]] = {
+    "box3_copy_f32": partial(copy_interior, torch.float32),
+    "box3_copy_f16": partial(copy_interior, torch.float16),
+    "box3_sum_f32": sum_interior,
+    "transpose_f32": partial(transpose, torch.float32, 16384, 16384),
+    "transpose_f16": partial(transpose, torch.float16, 16384, 16384),
+    "transpose_f32_odd": partial(transpose, torch.float32, 16383, 16385),
+    "transpose_u8": partial(transpose, torch.uint8, 32768, 32768),
+    "nchw_nhwc_f16": channels_last,
+    "image_prep_u8_f16": prepare_images,
+    "add_transposed_f32": add_transposed,
+    "row_sum_f32_w8": partial(sum_rows, 8),
+    "row_sum_f32_w100": partial(sum_rows, 100),
+    "row_sum_f32_w4096": partial(sum_rows, 4096),
+    "col_sum_f32": sum_columns,
+    "channel_sum_f16": sum_channels,
+    "row_argmax_f16": find_peaks,
+    "stencil7_f32": wrapped_stencil,
+    "blur3x3_u8": partial(box_blur, 3, 1),
+    "blur5x5_rgb_u8": partial(box_blur, 5, 3),
+    "max5x5_f32": square_maxima,
+    "maxpool3x3_f16": max_pool,
+    "rolling_mean_f32_32": partial(rolling_mean, 32),
+    "rolling_mean_f32_1000": partial(rolling_mean, 1000),
+    "pad_reflect_f32": reflected_pad,
+    "roll_f32": roll,
+    "concat_bf16": concat,
+    "take_rows_f16_64": partial(take_rows, 64),
+    "take_rows_f16_4096": partial(take_rows, 4096),
+    "put_rows_f16": put_rows,
+    "valid_sum_f32": valid_sum,
+    "compare_to_bits_f32": compare_to_bits,
+}
