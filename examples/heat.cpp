@@ -1,5 +1,5 @@
-// Solves the heat equation on a square plate, and draws the result. The stencil has no index arithmetic: it
-// is a map over five boxes of one array, each shifted by a cell.
+// Solves the heat equation on a square plate, and draws the result. The stencil has no index arithmetic and
+// no test for edges: it is a map over the patches of a padded array.
 #include <seethru/seethru.hpp>
 
 #include <climits>
@@ -22,32 +22,28 @@ Lets heat spread over a plate of SIDE x SIDE cells (default 256) for STEPS steps
 )";
 
 using plate = st::dense_view<float, 2>;
+using neighbourhood = st::patch<float, 3, 3>;
 
-// All but the edge, moved by up to one cell each way.
-auto interior(plate cells, int down = 0, int right = 0) {
-  return cells.box({1 + down, 1 + right}, {cells.extent(0) - 2, cells.extent(1) - 2});
-}
+// The top edge is hot and the others are cold. They take no memory.
+auto with_edges(plate cells) { return st::pad(st::pad(cells, {0, 1}, {1, 1}, 0.0f), {1, 0}, {0, 0}, 1.0f); }
 
-// f(cell, north, south, west, east) for each interior cell. Nothing is computed until an algorithm reads it.
-auto five_point(auto f, plate cells) {
-  return st::map(f, interior(cells), interior(cells, -1, 0), interior(cells, 1, 0), interior(cells, 0, -1),
-                 interior(cells, 0, 1));
-}
+// f(neighbourhood) for each cell. Nothing is computed until an algorithm reads it.
+auto stencil(auto f, plate cells) { return st::map(f, st::patches<3, 3>(with_edges(cells))); }
 
-SEETHRU_FN float laplacian(float cell, float north, float south, float west, float east) {
-  return north + south + west + east - 4 * cell;
+SEETHRU_FN float laplacian(const neighbourhood& near) {
+  return near(0, 1) + near(2, 1) + near(1, 0) + near(1, 2) - 4 * near(1, 1);
 }
 
 struct next_temperature {
-  SEETHRU_FN float operator()(float cell, float north, float south, float west, float east) const {
-    return cell + 0.2f * laplacian(cell, north, south, west, east);  // Unstable above 0.25.
+  SEETHRU_FN float operator()(const neighbourhood& near) const {
+    return near(1, 1) + 0.2f * laplacian(near);  // Unstable above 0.25.
   }
 };
 
 // Zero everywhere in the steady state.
 struct imbalance {
-  SEETHRU_FN float operator()(float cell, float north, float south, float west, float east) const {
-    const float inflow = laplacian(cell, north, south, west, east);
+  SEETHRU_FN float operator()(const neighbourhood& near) const {
+    const float inflow = laplacian(near);
     return inflow < 0 ? -inflow : inflow;
   }
 };
@@ -62,13 +58,10 @@ struct glow {
   }
 };
 
-// Cold, but for a hot top edge and a hot square. Steps write only the interior, so the edges stay as they
-// are.
-void start(st::default_executor ex, plate cells) {
-  const st::index_t side = cells.extent(0);
+// Cold, but for a hot square. `side` counts the edges too.
+void start(st::default_executor ex, plate cells, int side) {
   st::fill(ex, cells, 0.0f);
-  st::fill(ex, cells.slice(0, 0, 1), 1.0f);
-  st::fill(ex, cells.box({side / 2, side / 4}, {side / 4, side / 4}), 1.0f);
+  if (side >= 4) st::fill(ex, cells.box({side / 2 - 1, side / 4 - 1}, {side / 4, side / 4}), 1.0f);
 }
 
 void run(arguments words) {
@@ -80,26 +73,26 @@ void run(arguments words) {
   const output_file output(words[0]);
 
   const st::default_executor ex;
-  st::buffer<float> one(ex, side * side);
-  st::buffer<float> other(ex, side * side);
-  plate now = st::view(one, side, side);
-  plate next = st::view(other, side, side);
-  start(ex, now);
-  start(ex, next);
+  const int inner = side - 2;
+  st::buffer<float> one(ex, inner * inner);
+  st::buffer<float> other(ex, inner * inner);
+  plate now = st::view(one, inner, inner);
+  plate next = st::view(other, inner, inner);
+  start(ex, now, side);
 
   std::cout << "device  " << ex.device_name() << "\n\n      step      residual\n" << std::scientific;
   for (int step = 0, tenth = 0; tenth <= 10; ++tenth) {
     const std::int64_t pause = std::int64_t{steps} * tenth / 10;
     if (tenth > 0 && step == pause) continue;
     for (; step < pause; ++step) {
-      st::copy(ex, five_point(next_temperature{}, now), interior(next));
+      st::copy(ex, stencil(next_temperature{}, now), next);
       std::swap(now, next);
     }
-    const float residual = st::reduce(ex, five_point(imbalance{}, now), st::max);
+    const float residual = st::reduce(ex, stencil(imbalance{}, now), st::max);
     std::cout << std::setw(10) << step << std::setw(14) << residual << '\n' << std::flush;
   }
 
-  const auto pixels = st::download(ex, st::map(glow{}, now));
+  const auto pixels = st::download(ex, st::map(glow{}, with_edges(now)));
   const auto png = encode_png(std::as_bytes(std::span(pixels)), side, side);
   output.write({std::as_bytes(std::span(png))});
 }

@@ -1,5 +1,5 @@
-// Turns PNG and JPEG files into the batch that a vision model takes. One fused copy a picture crops it,
-// normalises it and moves its channels first.
+// Turns PNG and JPEG files into the batch that a vision model takes. After any filters, one fused copy a
+// picture crops it, normalises it and moves its channels first.
 #include <seethru/seethru.hpp>
 
 #include <algorithm>
@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "command_line.hpp"
+#include "filters.hpp"
 #include "output_file.hpp"
 #include "picture.hpp"
 
@@ -24,12 +25,14 @@ namespace st = seethru;
 
 namespace {
 
-constexpr const char* usage = R"(usage: image_batch [--size N] OUTPUT.npy PICTURE...
+constexpr const char* usage = R"(usage: image_batch [--size N] [--filter blur|edges]... OUTPUT.npy PICTURE...
 Saves the centres of PNG and JPEG files as one normalised float32 array: picture, channel, row, column.
 Each centre is N x N, or by default has the least height and the least width among the pictures.
+Filters are applied to each whole picture first, in the order given.
 )";
 
 using batch_view = st::dense_view<float, 4>;
+using filter = void (*)(st::default_executor, samples_view);
 
 struct normalise {
   SEETHRU_FN float operator()(std::uint16_t sample, float mean, float deviation) const {
@@ -37,15 +40,17 @@ struct normalise {
   }
 };
 
-void fill_batch(st::default_executor ex, const std::vector<picture>& pictures, batch_view batch) {
+void fill_batch(st::default_executor ex, const std::vector<picture>& pictures,
+                const std::vector<filter>& filters, batch_view batch) {
   const auto mean = st::upload(ex, {0.485f, 0.456f, 0.406f});  // ImageNet's
   const auto deviation = st::upload(ex, {0.229f, 0.224f, 0.225f});
   const st::index_t height = batch.extent(2);
   const st::index_t width = batch.extent(3);
 
   for (st::index_t i = 0; const picture& next : pictures) {
-    const auto samples = st::upload(ex, next.samples);
-    const auto whole = st::view(samples, next.height, next.width, 3);
+    auto samples = st::upload(ex, next.samples);
+    const samples_view whole = st::view(samples, next.height, next.width, 3);
+    for (const filter apply : filters) apply(ex, whole);
     const auto centre =
         whole.box({(next.height - height) / 2, (next.width - width) / 2, 0}, {height, width, 3});
     st::copy(ex, st::map(normalise{}, centre, mean, deviation).permute(2, 0, 1), batch.index(0, i++));
@@ -98,11 +103,18 @@ void protect_inputs(const std::string& output, arguments inputs) {
     throw std::runtime_error("cannot write '" + output + "': it is the input '" + *same + "'");
 }
 
+filter filter_named(const std::string& name) {
+  if (name == "blur") return apply_filter<binomial_blur>;
+  if (name == "edges") return apply_filter<edge_strength>;
+  throw usage_error("--filter must be blur or edges, not '" + name + "'");
+}
+
 void run(arguments words) {
   std::optional<int> size;
-  if (words.size() >= 2 && words[0] == "--size") {
-    size = parse_integer("--size", words[1], 1, 1 << 24);
-    words = words.subspan(2);
+  std::vector<filter> filters;
+  for (; words.size() >= 2 && (words[0] == "--size" || words[0] == "--filter"); words = words.subspan(2)) {
+    if (words[0] == "--size") size = parse_integer("--size", words[1], 1, 1 << 24);
+    if (words[0] == "--filter") filters.push_back(filter_named(words[1]));
   }
   if (words.size() < 2) throw usage_error("needs an output and at least one picture");
   const arguments inputs = words.subspan(1);
@@ -116,7 +128,7 @@ void run(arguments words) {
   const st::default_executor ex;
   st::buffer<float> memory(ex, shape[0] * shape[1] * shape[2] * shape[3]);
   const batch_view batch = st::view(memory, shape);
-  fill_batch(ex, pictures, batch);
+  fill_batch(ex, pictures, filters, batch);
   const auto means = channel_means(ex, batch);
 
   const auto header = npy_header(shape);

@@ -124,6 +124,24 @@ def expect_batch(program: Program, pictures: list[Picture], height: int, width: 
     expect_close("means", [float(word) for word in report.split()[-3:]], means, 1e-4)
 
 
+def filtered(picture: Picture, kernels: list[list[list[float]]]) -> Picture:
+    """Each sample becomes the sum of the magnitudes of its kernels' results, up to white."""
+    height, width, reach = len(picture.rgb), len(picture.rgb[0]), len(kernels[0]) // 2
+
+    def result(kernel: list[list[float]], y: int, x: int, c: int) -> float:
+        return sum(
+            weight * picture.rgb[min(max(y + i, 0), height - 1)][min(max(x + j, 0), width - 1)][c]
+            for i, row in enumerate(kernel, -reach)
+            for j, weight in enumerate(row, -reach)
+        )
+
+    rgb = [
+        [[min(sum(abs(result(k, y, x, c)) for k in kernels), 1) for c in range(3)] for x in range(width)]
+        for y in range(height)
+    ]
+    return Picture(picture.name, rgb, 4 / 65535 / min(DEVIATION))
+
+
 def image_batch_agrees_with_plain_loops(program: Program) -> None:
     kinds = enumerate(itertools.product((1, 2, 3, 4), (8, 16)))
     pictures = [write_png(37 + k, 77 - k, channels, bits) for k, (channels, bits) in kinds]
@@ -131,6 +149,15 @@ def image_batch_agrees_with_plain_loops(program: Program) -> None:
     expect_batch(program, pictures, 37, 70)
     expect_batch(program, pictures, 32, 32, "--size", "32")
     expect_batch(program, [write_png(1, 1, 3, 8)], 1, 1)
+
+    blur = [[[a * b / 256 for a in (1, 4, 6, 4, 1)] for b in (1, 4, 6, 4, 1)]]
+    across = [[a * b / 4 for a in (-1, 0, 1)] for b in (1, 2, 1)]
+    edges = [across, [list(column) for column in zip(*across, strict=True)]]
+    for height, width in (1, 2), (40, 61):
+        noise = write_png(height, width, 3, 16)
+        expect_batch(program, [filtered(noise, edges)], height, width, "--filter", "edges")
+        both = filtered(filtered(noise, blur), edges)
+        expect_batch(program, [both], height, width, "--filter", "blur", "--filter", "edges")
 
 
 def image_batch_reports_errors(program: Program) -> None:
@@ -155,6 +182,7 @@ def image_batch_reports_errors(program: Program) -> None:
     program.expect_error("usage: ")
     program.expect_error("at least one picture", "old.npy")
     program.expect_error("--size must be an integer", "--size", "0", "old.npy", png)
+    program.expect_error("--filter must be blur or edges, not 'sharp'", "--filter", "sharp", "old.npy", png)
     program.expect_error(f"'{png}' is 30 wide and 20 high", "--size", "21", "old.npy", png)
     program.expect_error(f"must end in .npy, but '{png}' does not", png, jpeg)
     Path("link.npy").symlink_to(png)
