@@ -1,6 +1,7 @@
 // The 16-bit floating-point types of each back end.
 #pragma once
 
+#include <seethru/platform/bfloat16.hpp>
 #include <seethru/platform/number_types.hpp>
 
 #if SEETHRU_HAS_CUDA
@@ -43,11 +44,7 @@ using half = _Float16;
 namespace detail {
 
 template <class T>
-concept brain_float = one_of<T, __nv_bfloat16, __hip_bfloat16, hip_bfloat16>
-#ifdef SYCL_EXT_ONEAPI_BFLOAT16_MATH_FUNCTIONS
-                      || std::same_as<T, sycl::ext::oneapi::bfloat16>
-#endif
-    ;
+concept brain_float = one_of<T, bfloat16, __nv_bfloat16, __hip_bfloat16, hip_bfloat16>;
 
 template <class T>
 concept half_precision = brain_float<T> || std::same_as<T, __half>
