@@ -2,7 +2,7 @@
 #
 #   iterator_tests   compile-time tools, iterators, views, and other libraries' algorithms   label: iterators
 #   kernel_tests     copies and reductions                                                   label: kernels
-#   ordered_tests    scans, selections, segments and histograms                              label: kernels
+#   ordered_tests    scans, selections, segments, histograms and statistics                  label: kernels
 #   contract_tests   random cases, faults, repeatability and scale                           label: contract
 #   unchecked_tests  what holds with assertions off                                          label: unchecked
 #   sample_tests     each kind of kernel once                                                label: sample
@@ -42,7 +42,7 @@ set(iterator_sources meta_test.cpp iterator_laws_test.cpp iterator_kinds_test.cp
                      rearranged_view_test.cpp porting_test.cpp)
 set(kernel_sources memory_test.cpp copy_test.cpp composition_test.cpp reduce_test.cpp limits_test.cpp
                    nd_copy_test.cpp along_test.cpp overlap_test.cpp element_test.cpp rearrange_test.cpp)
-set(ordered_sources scan_test.cpp select_test.cpp segment_test.cpp histogram_test.cpp)
+set(ordered_sources scan_test.cpp select_test.cpp segment_test.cpp histogram_test.cpp statistics_test.cpp)
 
 if(SEETHRU_BACKEND STREQUAL "cpu")
   list(APPEND kernel_sources cpu_executor_test.cpp plan_test.cpp even_bins_test.cpp stream_memory_test.cpp)

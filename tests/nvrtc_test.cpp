@@ -38,17 +38,24 @@ TEST(Nvrtc, CompilesTheDeviceOnlyFolders) {
   source += R"(
     #include <seethru/backend/stream/block.hpp>
     #include <seethru/reducer/arithmetic.hpp>
+    #include <seethru/reducer/compose.hpp>
+    #include <seethru/reducer/exponentials.hpp>
     #include <seethru/reducer/scanning.hpp>
+    #include <seethru/reducer/variance.hpp>
+    #include <seethru/reducer/where.hpp>
     using namespace seethru::detail;
     using in = operand<memory<const float>, 0, use::read>;
     using out = operand<memory<float>, 0, use::write>;
     using copying = node<assign_kind<use::write>, no_function, out, operand<memory<const float>, 1, use::read>>;
     using adding = sum_reducer::operation<float, device_only>;
+    using statistics = joint_operation<cuda::std::index_sequence<0, 1>, variance_reducer<0>::operation<float, device_only>,
+                                       logsumexp_reducer::operation<float, device_only>>;
     using scan = scan_work<false, inclusive, tile_loader<in, 1, loader_style<>>, tile_loader<out, 1, loader_style<>>>;
     template <class... Kernels>
     __global__ void run(Kernels... kernels) { (kernels(stream_block{0}), ...); }
     template __global__ void run(each_kernel<copying, shifted_access, 1>, each_box_kernel<copying>,
                                  reduce_kernel<in, adding, constructed_at, aligned_access, 1>,
+                                 reduce_kernel<in, statistics, constructed_at, aligned_access, 1>,
                                  ordered_kernel<flagged_pass<no_heads, scanning<adding>, scan>>);
   )";
   EXPECT_NE(compile(source).find("ld.global.v4"), std::string::npos);

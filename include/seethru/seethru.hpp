@@ -18,7 +18,10 @@
 #include <seethru/backend/texture.hpp>
 #include <seethru/iterators.hpp>
 #include <seethru/reducer/compose.hpp>
+#include <seethru/reducer/exponentials.hpp>
 #include <seethru/reducer/extremes.hpp>
+#include <seethru/reducer/variance.hpp>
+#include <seethru/reducer/where.hpp>
 #include <seethru/views.hpp>
 // IWYU pragma: end_exports
 

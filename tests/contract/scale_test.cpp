@@ -1,4 +1,6 @@
 // Counts and offsets past 2^32.
+#include <cmath>
+
 #include "../support/boxes.hpp"
 #include "../support/device.hpp"
 
@@ -20,6 +22,27 @@ TEST_F(Beyond32Bits, ArgmaxOfIota) {
   const auto highest = st::reduce(device(), st::iota(two_to_32), st::argmax);
   EXPECT_EQ(highest.key, 4'294'967'295);
   EXPECT_EQ(highest.value, 4'294'967'295);
+}
+
+/// 1001, 999, 1001 and so on.
+struct about_a_thousand {
+  SEETHRU_FN float operator()(index_t i) const { return i % 2 == 0 ? 1001.0F : 999.0F; }
+};
+
+struct is_above_a_thousand {
+  SEETHRU_FN bool operator()(float x) const { return x > 1000; }
+};
+
+TEST_F(Beyond32Bits, Statistics) {
+  constexpr index_t n = two_to_32 + 6;
+  const auto [count, high, variance, log_sum] =
+      st::reduce(device(), st::map(about_a_thousand{}, st::iota(n)),
+                 st::together(st::element_count, st::where(is_above_a_thousand{}, st::element_count),
+                              st::variance, st::logsumexp));
+  EXPECT_EQ(count, n);
+  EXPECT_EQ(high, n / 2);
+  EXPECT_NEAR(variance, 1, 1e-4);
+  EXPECT_NEAR(log_sum, 1001 + std::log(n / 2 * (1 + std::exp(-2.0))), 2e-4);
 }
 
 /// Keeps the values written from position `first` on.

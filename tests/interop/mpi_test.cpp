@@ -1,6 +1,7 @@
 // Every rank makes all the data, takes its own part, and compares with a plain loop over the whole.
 #include <seethru/interop/mpi.hpp>
 
+#include <cmath>
 #include <numeric>
 
 #include "../support/affine.hpp"
@@ -77,6 +78,37 @@ TEST_F(Mpi, PositionsAndMeansAreOfTheWhole) {
     EXPECT_TRUE(n > 0 ? mean == all_means.back() : mean != mean);
     EXPECT_TRUE(same(places.read(), part_of(all_places, first, count)));
     EXPECT_TRUE(same(means.read(), part_of(all_means, first, count)));
+  });
+}
+
+struct is_late {
+  SEETHRU_FN bool operator()(int x) const { return x >= 50'000; }
+};
+
+struct doubled {
+  SEETHRU_FN index_t operator()(index_t x) const { return 2 * x; }
+};
+
+TEST_F(Mpi, StatisticsAndFiltersAreOfTheWhole) {
+  for_each_sharing([](index_t n, index_t first, index_t count) {
+    device_array<int> in(tabulate<int>(count, [&](index_t i) { return first + i; }));
+    const auto twice_the_late = st::then(st::where(is_late{}, st::element_count), doubled{});
+    const auto [variance, log_sum, lowest, twice] = st::mpi::reduce(
+        device(), MPI_COMM_WORLD, in.view(),
+        st::together(st::variance, st::logsumexp, st::where(is_late{}, st::argmin), twice_the_late));
+    const auto late_before = [](index_t i) { return 2 * std::max<index_t>(i - 50'000, 0); };
+    const auto size = static_cast<double>(n);
+    EXPECT_EQ(lowest.key, n > 50'000 ? 50'000 : -1);
+    EXPECT_EQ(twice, late_before(n));
+    if (n > 0) {
+      EXPECT_NEAR(variance, (size * size - 1) / 12, 1e-3);
+      EXPECT_NEAR(log_sum, size - 1 + std::log(std::expm1(-size) / std::expm1(-1.0)), 1e-9);
+    }
+
+    auto out = zeros<index_t>(count);
+    st::mpi::exclusive_scan(device(), MPI_COMM_WORLD, in.view(), out.view(), twice_the_late);
+    EXPECT_TRUE(
+        same(out.read(), tabulate<index_t>(count, [&](index_t i) { return late_before(first + i); })));
   });
 }
 

@@ -73,16 +73,6 @@ auto compaction_of(const Backend& /*backend*/, const side_input<In>& in, const s
   return compaction<AtHeads, decltype(from), decltype(to)>{from, to, out.capacity()};
 }
 
-template <class Operation>
-typename Operation::result result_of_nothing(const char* why_needed, const Operation& op) {
-  using result = typename Operation::result;
-  return detail::attempt(
-      [&]() -> result { return op.op.empty(); },
-      [&](const char* /*cause*/) -> result {
-        fail(why_needed, ", and the reducer has no result for no elements of this type; use fold(init, op)");
-      });
-}
-
 template <class Count>
 auto count_output(const char* algorithm, const Count& count) {
   if (count.size() != 1) fail(algorithm, ": count must have one element, but has shape ", count.shape());

@@ -46,13 +46,56 @@ struct give_result {
   SEETHRU_INLINE void operator()(index_t group) const { output(group, result); }
 };
 
-template <class Backend, class Result, class MakeOutput, class Table>
-void give_empty_results(const Backend& backend, index_t groups, const Result& result,
-                        const MakeOutput& output, Table& results) {
+template <class Operation, class Output>
+struct give_finished_empty {
+  Operation op;
+  empty_t<Operation> none;
+  Output output;
+  SEETHRU_INLINE void operator()(index_t group) const { output(group, op.finish_empty(none)); }
+};
+
+/// A function of a group's number that gives `output` the result for no elements.
+template <class Operation, class Output>
+auto giving_empty(const Operation& op, const empty_t<Operation>& none, const Output& output) {
+  if constexpr (finishes_on_device<Operation>) {
+    return give_finished_empty<Operation, Output>{op, none, output};
+  } else {
+    return give_result<typename Operation::result, Output>{none, output};
+  }
+}
+
+/// Calls `enqueue(address)`, which is to construct a `Result` there, and waits for that.
+template <class Result, class Backend, class Enqueue>
+Result waited_result(const Backend& backend, const Enqueue& enqueue) {
+  alignas(Result) unsigned char storage[sizeof(Result)];
+  backend.fetch(storage, sizeof(Result), enqueue);
+  Result* const stored = std::launder(reinterpret_cast<Result*>(storage));
+  Result value = std::move(*stored);
+  stored->~Result();
+  return value;
+}
+
+/// The result for no elements, on the host.
+template <class Backend, class Operation>
+typename Operation::result waited_empty([[maybe_unused]] const Backend& backend, const Operation& op) {
+  if constexpr (finishes_on_device<Operation>) {
+    const auto none = op.empty();
+    return detail::waited_result<typename Operation::result>(backend, [&](void* address) {
+      detail::for_each_index(backend, 1, detail::giving_empty(op, none, constructed_at{address}));
+    });
+  } else {
+    return op.empty();
+  }
+}
+
+template <class Backend, class Operation, class MakeOutput, class Table>
+void give_empty_results(const Backend& backend, index_t groups, const Operation& op, const MakeOutput& output,
+                        Table& results) {
+  const auto none = op.empty();
   call_trace trace("reduce_into", Backend::name);
   detail::write_results(backend, "reduce_into", results, trace, [&] {
     trace.print("none", per_axis<1>{{0}}, 0);
-    detail::for_each_index(backend, groups, give_result<Result, decltype(output())>{result, output()});
+    detail::for_each_index(backend, groups, detail::giving_empty(op, none, output()));
   });
 }
 
@@ -77,7 +120,7 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
       const auto output = [&] {
         return stored_in<decltype(results.template sited<Backend>())>{results.template sited<Backend>()};
       };
-      if (in.empty()) return detail::give_empty_results(backend, groups, op.empty(), output, results);
+      if (in.empty()) return detail::give_empty_results(backend, groups, op, output, results);
       detail::reduce_groups(backend, "reduce_into", in, axes, op, output, results);
     };
     detail::write_safely(backend, "reduce_into", {groups, false}, detail::reading_views(in), reduce_to,
@@ -100,23 +143,15 @@ auto reduce(const Executor& ex, In&& in, const Reducer& reducer = {}) {
   using backend_type = typename Executor::backend_type;
   const auto elements = seethru::view(std::forward<In>(in));
   const auto op = detail::operation_for<typename backend_type::site, detail::view_value_t<In>>(reducer);
-  using result = typename decltype(op)::result;
+  const backend_type& backend = backend_of(ex);
   if (elements.empty()) {
     detail::call_trace("reduce", ex.name).print("none", elements.shape(), 0);
-    return op.empty();
+    return detail::waited_empty(backend, op);
   }
-
-  const backend_type& backend = backend_of(ex);
-  const auto reduce_to = [&](void* address) {
+  return detail::waited_result<typename decltype(op)::result>(backend, [&](void* address) {
     detail::reduce_groups(backend, "reduce", elements, detail::all_axes, op,
                           [=] { return detail::constructed_at{address}; });
-  };
-  alignas(result) unsigned char storage[sizeof(result)];
-  backend.fetch(storage, sizeof(result), reduce_to);
-  result* const stored = std::launder(reinterpret_cast<result*>(storage));
-  result value = std::move(*stored);
-  stored->~result();
-  return value;
+  });
 }
 
 /// `reduce(ex, in, fold(init, op))`.

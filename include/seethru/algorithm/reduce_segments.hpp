@@ -19,7 +19,7 @@ void reduce_segments(const Backend& backend, const View& in, const Offsets& boun
   const auto launch = [&](const auto& program) {
     using style = for_segments<typename decltype(op.op)::accumulator>;
     auto reader = detail::loader_of<style>(backend, folding, program);
-    const auto of_nothing = detail::result_of_nothing("reduce_into: a segment may be empty", op);
+    const auto of_nothing = detail::needed_empty("reduce_into: a segment may be empty", op);
     detail::trace_in_order(folding);
     detail::launch_reduce_segments(backend, detail::heads_of_segments(backend, offsets, in.size()), op,
                                    reader, results.template sited<Backend>(), of_nothing);

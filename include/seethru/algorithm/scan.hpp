@@ -138,7 +138,8 @@ void scan_groups(const Backend& backend, const Groups& groups, const Out& out, c
       if constexpr (Inclusive) {
         return inclusive{};
       } else {
-        return exclusive<result>{detail::result_of_nothing("exclusive_scan: each group starts empty", op)};
+        return exclusive<empty_t<decltype(op)>>{
+            detail::needed_empty("exclusive_scan: each group starts empty", op)};
       }
     }();
     const auto scan_to = [&](const auto& to) {

@@ -57,6 +57,35 @@ typename Operation::partial find_extreme(const Operation& op, int count, const E
   }
 }
 
+template <class Operation, class Element>
+typename Operation::partial fold_many(const Operation& op, int count, const Element& element, row_keys keys);
+
+/// Sums and counts leave an element out with no branch. Other operations would wait on a wrong guess for each
+/// few elements, so those that pass are packed together first. That loses their positions.
+template <class Operation, class Value>
+concept suits_packing = filtering<Operation> && !Operation::keyed && fits_a_lane<Value> &&
+                        !(Operation::starts_at_zero && !mapping<typename Operation::filtered>) &&
+                        !std::is_empty_v<typename Operation::filtered::accumulator>;
+
+/// Of up to a block.
+template <class Operation, class Element>
+typename Operation::partial fold_packed(const Operation& op, int count, const Element& element) {
+  using value = std::remove_cvref_t<decltype(element(0))>;
+  value packed[cpu_block];
+  index_t size = 0;
+  for (index_t k = 0; k < count; ++k) {
+    const value x = element(k);
+    packed[size] = x;
+    size += op.passes(x) ? 1 : 0;
+  }
+  if (size == 0) return {};
+  const auto passed = [&](index_t k) -> const value& { return packed[k]; };
+  const auto length = static_cast<int>(size);
+  return op.holding(length < cpu_tuning::fold_length ? detail::fold_few(op.op, length, passed, {})
+                                                     : detail::fold_many(op.op, length, passed, {}),
+                    length);
+}
+
 /// The partial of one accumulator's worth of elements up to a task's. Those read twice are still in cache.
 template <class Operation, class Element>
 typename Operation::partial fold_many(const Operation& op, int count, const Element& element, row_keys keys) {
@@ -67,14 +96,18 @@ typename Operation::partial fold_many(const Operation& op, int count, const Elem
     return detail::find_extreme(op, count, element, keys);
   } else {
     total_of<Operation> total;
-    constexpr int longest =
-        suits_lanes<Operation> || joint<Operation> ? cpu_block : 4 * cpu_tuning::fold_length;
+    constexpr bool packs = suits_packing<Operation, std::remove_cvref_t<decltype(element(0))>>;
+    constexpr int longest = suits_lanes<Operation> || joint<Operation> || rereading<Operation> || packs
+                                ? cpu_block
+                                : 4 * cpu_tuning::fold_length;
     detail::for_blocks(count, longest, [&](int first, int length) {
       const auto rest = detail::elements_from(element, first);
       if constexpr (joint<Operation>) {
         detail::append(op, total, op.from_each([&](const auto& part) {
           return detail::fold_many(part, length, rest, keys.from(first));
         }));
+      } else if constexpr (packs) {
+        detail::append(op, total, detail::fold_packed(op, length, rest));
       } else {
         detail::append(op, total, detail::fold_block(op, length, rest, keys.from(first)));
       }

@@ -156,14 +156,13 @@ void launch_reduce_runs(const cpu_backend& cpu, const head_rule auto& heads, con
 /// Only the first segment that ends in a tile can have begun earlier, so only that one waits.
 template <class Offsets, class Operation>
 void launch_reduce_segments(const cpu_backend& cpu, const segment_heads<Offsets>& heads, const Operation& op,
-                            const auto& reader, const auto& out,
-                            const typename Operation::result& of_nothing) {
+                            const auto& reader, const auto& out, const empty_t<Operation>& of_nothing) {
   struct first_segment {
     index_t segment;  ///< Negative if none ends in the tile.
     total_of<Operation> total;
   };
   const auto result_of = [&](const total_of<Operation>& total) {
-    return total ? op.finish(*total) : of_nothing;
+    return total ? op.finish(*total) : detail::finish_empty(op, of_nothing);
   };
   const auto start = [&](const tile_number& which, first_segment& first) -> aggregate<Operation> {
     const segment_tile tile = heads.tile(which);

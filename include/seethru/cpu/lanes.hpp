@@ -9,7 +9,7 @@
 namespace seethru::detail {
 
 inline constexpr int cpu_block = cpu_tuning::fold_length * cpu_tuning::lanes;
-static_assert(cpu_block <= longest_accumulation);
+static_assert(cpu_block <= longest_accumulation && cpu_tuning::fold_length <= longest_pivoted);
 
 /// The positions of a row's elements in their group.
 struct row_keys {
@@ -123,11 +123,39 @@ inline constexpr bool suits_lanes =
     Operation::commutes && !Operation::keyed && fits_a_lane<typename Operation::accumulator> &&
     fits_a_lane<typename Operation::partial>;
 
+/// A pass (reducer/many.hpp) over at least `cpu_tuning::lanes` elements.
+struct pass_in_lanes {
+  int count;
+
+  template <class Term, class Join>
+  auto operator()(const Term& term, const Join& /*join*/) const {
+    using value = decltype(term(index_t{0}));
+    return detail::fold_in_lanes<cpu_tuning::lanes>(joining<Join, anywhere, true, value>{}, count, term);
+  }
+};
+
+/// For an operation that reads its elements twice. Each is computed or converted only once, which is faster,
+/// and a compiler may round a function differently in each loop.
+template <class Operation, class Element>
+typename Operation::partial fold_in_passes(const Operation& op, int count, const Element& element) {
+  using real = typename Operation::real;
+  if constexpr (std::is_same_v<decltype(element(0)), const real&>) {
+    return op.close(op.start_many(element, pass_in_lanes{count}), 0, 0);
+  } else {
+    real kept[cpu_block];
+    if (count < cpu_tuning::fold_length) __builtin_unreachable();  // else g++ warns that `kept` may be unset
+    for (int k = 0; k < count; ++k) kept[k] = op.real_of(element(k));
+    return detail::fold_in_passes(op, count, [&](index_t k) -> const real& { return kept[k]; });
+  }
+}
+
 template <class Operation, class Element>
 typename Operation::partial fold_block(const Operation& op, int count, const Element& element,
                                        row_keys keys) {
   using value = std::remove_cvref_t<decltype(element(0))>;
-  if constexpr (!suits_lanes<Operation>) {
+  if constexpr (rereading<Operation>) {
+    return detail::fold_in_passes(op, count, element);
+  } else if constexpr (!suits_lanes<Operation>) {
     return detail::fold_in_quarters(op, count, element, keys);
   } else if constexpr (std::is_integral_v<value> && sizeof(value) == 1 && Operation::adds) {
     return op.close(detail::add_bytes<value>(count, element), 0, 0);

@@ -47,8 +47,9 @@ void reduce_each_row(const Program& __restrict program, const Operation& op,
   };
   constexpr bool joins_lanes_cheaply =
       suits_few_lanes<Operation, Program> || std::is_integral_v<typename Operation::accumulator>;
-  constexpr int shortest_in_lanes =
-      joins_lanes_cheaply ? cpu_tuning::fold_length : 3 * cpu_tuning::fold_length;
+  constexpr int shortest_in_lanes = joins_lanes_cheaply || rereading<Operation> || pivoting<Operation>
+                                        ? cpu_tuning::fold_length
+                                        : 3 * cpu_tuning::fold_length;
   index_t row = 0;
   for (; panel.columns < shortest_in_lanes && row + 4 <= panel.rows; row += 4) {
     const auto element = [&](int which, index_t k) -> read_t<Program> {

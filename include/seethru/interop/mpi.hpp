@@ -45,12 +45,33 @@ struct shard {
   SEETHRU_INLINE Partial followed_by(const Operation& op, const Partial& later) const {
     return total ? op.combine(*total, op.rebased(later, count)) : later;
   }
-
-  template <class Operation>
-  typename Operation::result result(const Operation& op) const {
-    return total ? op.finish(*total, count) : op.empty();
-  }
 };
+
+template <class Operation>
+struct give_finished {
+  Operation op;
+  typename Operation::partial total;
+  index_t count;
+  constructed_at output;
+  SEETHRU_INLINE void operator()(index_t group) const { output(group, op.finish(total, count)); }
+};
+
+/// The result for the elements of `all`, which have the type `T`.
+template <class T, class Backend, class Partial, class Reducer>
+auto finish_shard(const Backend& backend, const shard<Partial>& all, const Reducer& reducer) {
+  using site =
+      std::conditional_t<finishes_on_device<operation_t<Reducer, T>>, typename Backend::site, anywhere>;
+  using operation = operation_t<Reducer, T, site>;
+  const operation op = reducer.template bind<T, site>();
+  if (!all.total) return detail::waited_empty(backend, op);
+  if constexpr (finishes_on_device<operation>) {
+    return detail::waited_result<typename operation::result>(backend, [&](void* address) {
+      detail::for_each_index(backend, 1, give_finished<operation>{op, *all.total, all.count, {address}});
+    });
+  } else {
+    return op.finish(*all.total, all.count);
+  }
+}
 
 /// `Reducer`, for elements that follow those of `earlier`.
 template <class Reducer, class OnHost>
@@ -63,20 +84,29 @@ struct continued : reducer_base {
   template <class Operation>
   struct operation : Operation {
     shard_type earlier;
-    maybe<typename Operation::result> of_earlier;
 
     SEETHRU_INLINE typename Operation::result finish(const typename Operation::partial& total,
                                                      index_t count) const {
       return Operation::finish(earlier.followed_by(*this, total), earlier.count + count);
     }
-    typename Operation::result empty() const { return of_earlier ? *of_earlier : Operation::empty(); }
+    /// With no elements of its own the result is that of the earlier ones, if there are any.
+    struct unless_earlier {
+      maybe<empty_t<Operation>> none;
+    };
+    unless_earlier empty() const {
+      unless_earlier kept;
+      if (!earlier.total) kept.none.emplace(Operation::empty());
+      return kept;
+    }
+    SEETHRU_INLINE typename Operation::result finish_empty(const unless_earlier& kept) const {
+      if (earlier.total) return Operation::finish(*earlier.total, earlier.count);
+      return detail::finish_empty(static_cast<const Operation&>(*this), *kept.none);
+    }
   };
 
   template <class T, class Site>
   operation<operation_t<Reducer, T, Site>> bind() const {
-    maybe<typename OnHost::result> so_far;
-    if (earlier.total) so_far.emplace(earlier.result(whole.template bind<T, anywhere>()));
-    return {whole.template bind<T, Site>(), earlier, so_far};
+    return {whole.template bind<T, Site>(), earlier};
   }
 };
 
@@ -160,8 +190,9 @@ namespace mpi::inline SEETHRU_BUILD {
 /// Returns the same result on every rank.
 template <viewable In, reducer Reducer = detail::sum_reducer>
 auto reduce(const executor auto& ex, MPI_Comm ranks, In&& in, const Reducer& reducer = {}) {
-  return detail::join_shards("mpi::reduce", ex, ranks, seethru::view(std::forward<In>(in)), reducer, false)
-      .result(reducer.template bind<detail::view_value_t<In>, detail::anywhere>());
+  const auto all =
+      detail::join_shards("mpi::reduce", ex, ranks, seethru::view(std::forward<In>(in)), reducer, false);
+  return detail::finish_shard<detail::view_value_t<In>>(backend_of(ex), all, reducer);
 }
 
 /// Writes this rank's part of the scan. It waits for the ranks' totals, and then only enqueues.

@@ -23,6 +23,11 @@ template <class... Parts>
   __trap();
   __builtin_unreachable();
 }
+
+template <class Action, class Recover>
+decltype(auto) attempt(const Action& action, const Recover& /*recover*/) {
+  return action();
+}
 #endif
 
 inline namespace SEETHRU_CHECKS {

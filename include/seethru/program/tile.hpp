@@ -83,15 +83,16 @@ struct inclusive {
   }
 };
 
-template <class Result>
+template <class Empty>
 struct exclusive {
-  Result of_nothing;
+  Empty of_nothing;  ///< From the operation's `empty()`.
 
   SEETHRU_ANY_CALLEE
   template <class Operation>
-  SEETHRU_INLINE Result operator()(const Operation& op, bool starts, const total_of<Operation>& before,
-                                   const typename Operation::partial& /*after*/) const {
-    if (starts || !before) return of_nothing;
+  SEETHRU_INLINE typename Operation::result operator()(const Operation& op, bool starts,
+                                                       const total_of<Operation>& before,
+                                                       const typename Operation::partial& /*after*/) const {
+    if (starts || !before) return detail::finish_empty(op, of_nothing);
     return op.finish(*before);
   }
 };

@@ -1,4 +1,4 @@
-// sum, product, mean, any and all.
+// sum, product, mean, element_count, any and all.
 #pragma once
 
 #include <seethru/platform/number_types.hpp>
@@ -91,8 +91,11 @@ struct divide_by_number {
   SEETHRU_CALL_OPERATOR(template <class T>, (const T& total, index_t count), static_cast<T>(total / count))
 };
 
+template <class T>
+using mean_t = std::conditional_t<built_in_integer<T>, double, working_t<T>>;
+
 struct mean_reducer : reducer_base {
-  template <class T, class Site, class Mean = std::conditional_t<built_in_integer<T>, double, working_t<T>>>
+  template <class T, class Site, class Mean = mean_t<T>>
   struct operation : joining<plus<>, Site, built_in_number<T>, Mean, Mean, short_sum_t<T, Mean>> {
     static constexpr bool adds = true;
     static constexpr bool counts = true;
@@ -111,6 +114,33 @@ struct mean_reducer : reducer_base {
     static_assert(fits,
                   "seethru: mean needs elements that have + and divide by a count; map them to numbers");
     return unless_refused<fits, operation<T, Site>>{};
+  }
+};
+
+/// Every reduction knows its count, so this one keeps nothing.
+struct count_reducer : reducer_base {
+  struct operation {
+    struct nothing {};
+    using accumulator = nothing;
+    using partial = nothing;
+    using result = index_t;
+    static constexpr bool commutes = true;
+    static constexpr bool keyed = false;
+    static constexpr bool counts = true;
+    static constexpr bool adds = false;
+
+    SEETHRU_INLINE static nothing start(const auto& /*x*/) { return {}; }
+    SEETHRU_INLINE static void extend(nothing& /*state*/, const auto& /*x*/, int /*k*/) {}
+    SEETHRU_INLINE static nothing close(nothing /*state*/, index_t /*key*/, index_t /*step*/) { return {}; }
+    SEETHRU_INLINE static nothing combine(nothing /*a*/, nothing /*b*/) { return {}; }
+    SEETHRU_INLINE static nothing rebased(nothing /*total*/, index_t /*by*/) { return {}; }
+    SEETHRU_INLINE static index_t finish(nothing /*total*/, index_t count) { return count; }
+    static index_t empty() { return 0; }
+  };
+
+  template <class T, class Site>
+  static operation bind() {
+    return {};
   }
 };
 
@@ -146,6 +176,7 @@ inline constexpr detail::sum_reducer sum;
 inline constexpr detail::product_reducer product;
 /// Integers give `double`.
 inline constexpr detail::mean_reducer mean;
+inline constexpr detail::count_reducer element_count;
 inline constexpr detail::logical_reducer<false> any;
 inline constexpr detail::logical_reducer<true> all;
 

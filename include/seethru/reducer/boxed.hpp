@@ -35,6 +35,7 @@ struct boxed {
   static constexpr bool keyed = Operation::keyed;
   static constexpr bool counts = Operation::counts;
   static constexpr bool adds = false;
+  static constexpr bool pivots = pivoting<Operation>;
 
   Operation op;
 
@@ -62,7 +63,10 @@ struct boxed {
   SEETHRU_INLINE result finish(const partial& total, index_t count) const {
     return *made<box<result>>([&] { return op.finish(*total, count); });
   }
-  result empty() const { return op.empty(); }
+  empty_t<Operation> empty() const { return op.empty(); }
+  SEETHRU_INLINE result finish_empty(const empty_t<Operation>& none) const {
+    return *made<box<result>>([&] { return detail::finish_empty(op, none); });
+  }
 
  private:
   template <class Box, class Make>

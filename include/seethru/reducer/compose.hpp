@@ -3,6 +3,7 @@
 
 #include <seethru/meta/slots.hpp>
 #include <seethru/meta/tuple.hpp>
+#include <seethru/reducer/many.hpp>
 #include <seethru/reducer/reducer.hpp>
 
 namespace seethru {
@@ -26,6 +27,11 @@ struct operation_on : Inner {
   SEETHRU_INLINE void extend(typename Inner::accumulator& state, const T& x, int k) const {
     Inner::extend(state, mapped(x), k);
   }
+  SEETHRU_ANY_CALLEE
+  template <class Get, class Pass>
+  SEETHRU_INLINE typename Inner::accumulator start_many(const Get& get, const Pass& pass) const {
+    return Inner::start_many([&](auto k) { return mapped(get(k)); }, pass);
+  }
 };
 
 template <class F, class Reducer>
@@ -43,6 +49,47 @@ struct reducer_on : reducer_base {
   }
 };
 
+/// A type of its own, so that it cannot be taken for the result.
+template <class Empty>
+struct before_then {
+  Empty inner;
+};
+
+/// Only its last step differs from `Inner`'s, so whatever that shows of its partials holds for this too.
+template <class Function, class Result, class Inner>
+struct operation_then : Inner {
+  using result = Result;
+
+  Function g;
+
+  SEETHRU_ANY_CALLEE
+  SEETHRU_INLINE Result finish(const typename Inner::partial& total, index_t count) const {
+    return static_cast<Result>(g(Inner::finish(total, count)));
+  }
+  before_then<empty_t<Inner>> empty() const { return {Inner::empty()}; }
+  SEETHRU_ANY_CALLEE
+  SEETHRU_INLINE Result finish_empty(const before_then<empty_t<Inner>>& none) const {
+    using inner_result = typename Inner::result;
+    return static_cast<Result>(
+        g(inner_result(detail::finish_empty(static_cast<const Inner&>(*this), none.inner))));
+  }
+};
+
+template <class Reducer, class G>
+struct reducer_then : reducer_base {
+  Reducer inner;
+  held<G> g;
+
+  template <class T, class Site>
+  auto bind() const {
+    using operation = operation_t<Reducer, T, Site>;
+    static_assert(shows_result_type<G>::value && std::is_invocable_v<G&, typename operation::result>,
+                  "seethru: then's function cannot take the reducer's result");
+    using result = value_t<std::invoke_result_t<G&, typename operation::result>>;
+    return operation_then<function<G, Site>, result, operation>{inner.template bind<T, Site>(), {g}};
+  }
+};
+
 template <class Indices, class... Operations>
 struct joint_operation;
 
@@ -56,6 +103,8 @@ struct joint_operation<std::index_sequence<Is...>, Operations...> {
   static constexpr bool counts = (Operations::counts || ...);
   static constexpr bool adds = false;
   static constexpr bool is_joint = true;
+  static constexpr bool rereads = (rereading<Operations> || ...);
+  static constexpr bool pivots = (pivoting<Operations> || ...);
 
   slots<Operations...> parts;
 
@@ -66,6 +115,10 @@ struct joint_operation<std::index_sequence<Is...>, Operations...> {
   template <class T>
   SEETHRU_INLINE void extend(accumulator& state, const T& x, int k) const {
     (detail::slot_at<Is>(parts).extend(seethru::get<Is>(state), x, k), ...);
+  }
+  template <class Get, class Pass>
+  SEETHRU_INLINE accumulator start_many(const Get& get, const Pass& pass) const {
+    return accumulator(detail::start_many(detail::slot_at<Is>(parts), get, pass)...);
   }
   SEETHRU_INLINE partial close(const accumulator& state, index_t key, index_t step) const {
     return partial(detail::slot_at<Is>(parts).close(seethru::get<Is>(state), key, step)...);
@@ -84,7 +137,12 @@ struct joint_operation<std::index_sequence<Is...>, Operations...> {
   partial from_each(const PartialOf& partial_of) const {
     return partial(partial_of(detail::slot_at<Is>(parts))...);
   }
-  result empty() const { return result(detail::slot_at<Is>(parts).empty()...); }
+  tuple<empty_t<Operations>...> empty() const {
+    return tuple<empty_t<Operations>...>(detail::slot_at<Is>(parts).empty()...);
+  }
+  SEETHRU_INLINE result finish_empty(const tuple<empty_t<Operations>...>& none) const {
+    return result(detail::finish_empty(detail::slot_at<Is>(parts), seethru::get<Is>(none))...);
+  }
 };
 
 template <class... Reducers>
@@ -103,6 +161,15 @@ struct joint_reducer : reducer_base {
   }
 };
 
+namespace no_adl {
+
+/// `g` of the result of `inner`. It runs only on the executor's device, even where there are no elements.
+template <reducer Reducer, std::copy_constructible G>
+reducer_then<Reducer, G> then(Reducer inner, G g) {
+  return {{}, inner, held<G>(g)};
+}
+
+}  // namespace no_adl
 }  // namespace detail
 
 /// `inner`, over `f(element)`.

@@ -4,6 +4,7 @@
 
 #include <seethru/meta/assign.hpp>
 #include <seethru/meta/functional.hpp>
+#include <seethru/platform/error.hpp>
 #include <seethru/source/node.hpp>
 
 namespace seethru {
@@ -19,7 +20,8 @@ template <class T>
 concept combining = requires(const T& op, const typename T::partial& a) { op.combine(a, a); };
 
 /// An operation. `start(x)` makes an accumulator of element 0 of a few evenly spaced ones,
-/// `extend(accumulator, x, k)` adds element `k`, and `empty()`, on the host, gives the result for none.
+/// `extend(accumulator, x, k)` adds element `k`, and `empty()`, on the host, gives what `finish_empty`
+/// below makes the result for none from.
 template <class T>
 concept reducing = combining<T> && requires(const T& op, const typename T::accumulator& state,
                                             const typename T::partial& total, index_t n) {
@@ -48,6 +50,50 @@ concept searching = reducing<T> && reducing<typename T::of_values> &&
 /// It is several side by side. `from_each(f)` makes its partial from `f(operation)` of each.
 template <class T>
 concept joint = reducing<T> && T::is_joint;
+
+/// It is `op`, a `filtered`, over the elements that `passes(x)`. `holding(partial, count)` makes its partial
+/// from that one's.
+template <class T>
+concept filtering = reducing<T> && reducing<typename T::filtered>;
+
+/// It is faster or more accurate if it may read its elements twice, in `start_many` (many.hpp).
+template <class T>
+concept rereading = reducing<T> && T::rereads;
+
+/// Its accumulator measures from its first element, and loses accuracy if that is an outlier and `extend`
+/// then takes it past `longest_pivoted` elements.
+template <class T>
+concept pivoting = reducing<T> && T::pivots;
+inline constexpr int longest_pivoted = 64;
+
+/// What `empty()` gives. It is the result itself, unless a function that may run only on the executor's
+/// device has still to be applied, as under `then`.
+template <class Operation>
+using empty_t = decltype(std::declval<const Operation&>().empty());
+
+template <class Operation>
+concept finishes_on_device = !std::same_as<empty_t<Operation>, typename Operation::result>;
+
+/// The result for no elements, from what `empty()` gave. Call it where `finish` would be called.
+SEETHRU_ANY_CALLEE
+template <class Operation, class Empty>
+SEETHRU_INLINE decltype(auto) finish_empty([[maybe_unused]] const Operation& op, const Empty& none) {
+  if constexpr (std::same_as<Empty, typename Operation::result>) {
+    return none;
+  } else {
+    return op.finish_empty(none);
+  }
+}
+
+/// `op.empty()`, for a call that cannot tell on the host whether it will be used.
+template <class Operation>
+empty_t<Operation> needed_empty(const char* why_needed, const Operation& op) {
+  return detail::attempt(
+      [&] { return op.empty(); },
+      [&](const char* /*cause*/) -> empty_t<Operation> {
+        fail(why_needed, ", and the reducer has no result for no elements of this type; use fold(init, op)");
+      });
+}
 
 /// No accumulator takes more elements, so 32 bits hold a sum of 16-bit integers.
 inline constexpr int longest_accumulation = 1 << 15;

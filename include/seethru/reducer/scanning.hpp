@@ -54,6 +54,11 @@ struct scanning {
       return op.finish(total, 0);
     }
   }
+
+  empty_t<Operation> empty() const { return op.empty(); }
+  SEETHRU_INLINE result finish_empty(const empty_t<Operation>& none) const {
+    return detail::finish_empty(op, none);
+  }
 };
 
 template <class Site, class T, class Reducer>

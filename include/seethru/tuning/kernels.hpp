@@ -26,8 +26,9 @@ struct hopper_kernels {
   static constexpr bool overlaps_loads = true;  ///< Of several shifted operands, which takes more registers.
 
   // Loads.
-  static constexpr int fragment_bytes = 128;    ///< That a thread loads before it uses any.
-  static constexpr int fragment_vectors = 4;    ///< Twice as many if they are narrow, or are only summed.
+  static constexpr int fragment_bytes = 128;  ///< That a thread loads before it uses any.
+  static constexpr int fragment_vectors = 4;  ///< Twice as many if they are narrow, or are only summed.
+  static constexpr int reread_bytes = 128;    ///< Of widened elements that a reducer reads twice. Not fitted.
   static constexpr int rearranged_vectors = 4;  ///< The most, where an operand is a rearrangement.
   static constexpr int rearranged_batch = 2;    ///< Of those, that are searched for and loaded at once.
   static constexpr int loose_elements = 16;     ///< That are loaded at once where they are not neighbours.

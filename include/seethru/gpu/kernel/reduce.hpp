@@ -5,6 +5,7 @@
 #include <seethru/gpu/grid/last_block.hpp>
 #include <seethru/gpu/thread/prefetch.hpp>
 #include <seethru/gpu/thread/row_fragments.hpp>
+#include <seethru/reducer/many.hpp>
 
 namespace seethru::detail {
 
@@ -87,6 +88,9 @@ struct reduce_kernel {
   }
 
   SEETHRU_DEVICE void add_fragment(total_type& total, fragment<rows_type>& mine) const {
+    if constexpr (rereading<Operation> && Operation::commutes && !Operation::keyed) {
+      if (mine.is_full(shape::vectors - 1)) return add_in_batches(total, mine);
+    }
     // Where order matters, a fragment with a tail goes an element at a time from its start.
     const bool by_elements = !Operation::commutes && rows.may_have_tails(mine);
     if (mine.is_full(0) && !by_elements) detail::append(op, total, reduce_vectors(mine));
@@ -97,6 +101,24 @@ struct reduce_kernel {
       for (int k = 1; k < count; ++k) op.extend(state, detail::read(program, start.after(rows.step, k)), k);
       detail::append(op, total, op.close(state, start.of[key], rows.step.of[key]));
     });
+  }
+
+  /// For an operation that reads its elements twice, and a fragment whose vectors are all full. A batch is as
+  /// many elements as registers can hold between the two readings.
+  SEETHRU_DEVICE void add_in_batches(total_type& total, fragment<rows_type>& mine) const {
+    constexpr int fitting =
+        kernel_tuning::reread_bytes / larger(static_cast<int>(sizeof(source_value_t<Program>)), 4);
+    constexpr int vectors =
+        static_cast<int>(clamped(power_of_two_up_to(fitting / shape::elements), 1, shape::vectors));
+    SEETHRU_UNROLL
+    for (int first = 0; first < shape::vectors; first += vectors) {
+      const auto element = [&](int k) -> source_value_t<Program> {
+        const int u = first + (k / shape::elements);
+        mine.open(u);
+        return detail::read(program, typename fragment<rows_type>::position{mine, u, k % shape::elements});
+      };
+      detail::append(op, total, op.close(detail::start_many<vectors * shape::elements>(op, element), 0, 0));
+    }
   }
 
   /// Even and odd elements may have an accumulator each, whose instructions need not wait for the other's.

@@ -97,6 +97,23 @@ struct reduce_boxes_kernel {
 
   SEETHRU_DEVICE typename Operation::partial reduce_line(const thread_block auto& block,
                                                          const position& start, int length) const {
+    if constexpr (pivoting<Operation>) {
+      total_of<Operation> total;
+      SEETHRU_NO_UNROLL
+      for (int first = 0; first < length; first += longest_pivoted) {
+        detail::append(op, total,
+                       accumulate(block, start.after(tiling.items.loop.step, first),
+                                  smaller(length - first, longest_pivoted)));
+      }
+      return *total;
+    } else {
+      return accumulate(block, start, length);
+    }
+  }
+
+  /// A piece of a line, in one accumulator.
+  SEETHRU_DEVICE typename Operation::partial accumulate(const thread_block auto& block, const position& start,
+                                                        int length) const {
     const box_position<operands::size + 3> first(block.shared(), start);
     auto state = op.start(detail::read(program, first));
     first.after(tiling.steps[0]).along(tiling.steps, 1, length, [&](const auto& later, int k) {

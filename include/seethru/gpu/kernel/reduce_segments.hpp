@@ -34,7 +34,7 @@ struct segment_pass : warp_segments<Offsets, Operation, Reader> {
   };
 
   Out out;
-  typename Operation::result of_nothing;
+  empty_t<Operation> of_nothing;
 
   SEETHRU_DEVICE void start(const thread_block auto& block, const tile_number& which, tile_state& state,
                             const tile_memory& memory, const look_back<Operation>& grid) const {
@@ -77,10 +77,11 @@ struct segment_pass : warp_segments<Offsets, Operation, Reader> {
   SEETHRU_DEVICE void write(const auto& to, index_t segment, const segment_bounds& bounds,
                             const total_type& total) const {
     if constexpr (is_bulky<typename Operation::result>) {
-      if (!total) return detail::assign(to.at(segment), of_nothing);
+      if (!total) return detail::assign(to.at(segment), detail::finish_empty(op, of_nothing));
       detail::assign(to.at(segment), bounds.result(op, *total));
     } else {
-      detail::assign(to.at(segment), total ? bounds.result(op, *total) : of_nothing);
+      detail::assign(to.at(segment),
+                     total ? bounds.result(op, *total) : detail::finish_empty(op, of_nothing));
     }
   }
 };

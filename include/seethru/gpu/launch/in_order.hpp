@@ -121,7 +121,7 @@ void launch_reduce_runs(const gpu_backend auto& gpu, const head_rule auto& heads
 template <class Offsets, class Operation, class Reader, class Out>
 void launch_reduce_segments(const gpu_backend auto& gpu, const segment_heads<Offsets>& heads,
                             const Operation& op, const Reader& reader, const Out& out,
-                            const typename Operation::result& of_nothing) {
+                            const empty_t<Operation>& of_nothing) {
   detail::launch_in_order(
       gpu, segment_pass<Offsets, decltype(op.op), Reader, Out>{{heads, op.op, reader}, out, of_nothing});
 }
