@@ -57,33 +57,56 @@ typename Operation::partial find_extreme(const Operation& op, int count, const E
   }
 }
 
+/// Filtering first would lose the elements' positions.
+template <class Operation>
+concept suits_filtering = filtering<Operation> && !Operation::keyed;
+
+/// The fewest elements that `fold_many` takes. Exponentials repay vectors sooner than a variance's sums.
+template <class Operation>
+inline constexpr int shortest_fold =
+    suits_passes<Operation> && !pivoting<Operation> ? 2 * cpu_tuning::few_lanes : cpu_tuning::fold_length;
+
 template <class Operation, class Element>
 typename Operation::partial fold_many(const Operation& op, int count, const Element& element, row_keys keys);
 
-/// Sums and counts leave an element out with no branch. Other operations would wait on a wrong guess for each
-/// few elements, so those that pass are packed together first. That loses their positions.
-template <class Operation, class Value>
-concept suits_packing = filtering<Operation> && !Operation::keyed && fits_a_lane<Value> &&
-                        !(Operation::starts_at_zero && !mapping<typename Operation::filtered>) &&
-                        !std::is_empty_v<typename Operation::filtered::accumulator>;
-
-/// Of up to a block.
+/// `fold_many` for any count above 0.
 template <class Operation, class Element>
-typename Operation::partial fold_packed(const Operation& op, int count, const Element& element) {
+typename Operation::partial fold_unkeyed(const Operation& op, int count, const Element& element) {
+  if (count < shortest_fold<Operation>) return detail::fold_few(op, count, element, {});
+  return detail::fold_many(op, count, element, {});
+}
+
+/// Filters up to a block with no branch, which a CPU would often guess wrong, and then folds what is left.
+template <class Operation, class Element>
+typename Operation::partial fold_filtered(const Operation& op, int count, const Element& element) {
+  using inner = typename Operation::filtered;
   using value = std::remove_cvref_t<decltype(element(0))>;
-  value packed[cpu_block];
-  index_t size = 0;
-  for (index_t k = 0; k < count; ++k) {
-    const value x = element(k);
-    packed[size] = x;
-    size += op.passes(x) ? 1 : 0;
+  using partial = typename Operation::partial;
+  int size = 0;
+  if (count < 1) __builtin_unreachable();  // else g++ warns that the arrays may be unset
+  if constexpr (std::is_empty_v<typename inner::accumulator> && !mapping<inner>) {
+    for (index_t k = 0; k < count; ++k) size += static_cast<int>(op.passes(element(k)));
+    return size == 0 ? partial{} : op.holding({}, size);
+  } else if constexpr (Operation::adds_zeros) {
+    typename inner::accumulator terms[cpu_block];
+    for (index_t k = 0; k < count; ++k) {
+      const value x = element(k);
+      const bool passes = op.passes(x);
+      terms[k] = op.term_of(x, passes);
+      size += static_cast<int>(passes);
+    }
+    const auto term = [&](index_t k) { return terms[k]; };
+    return size == 0 ? partial{} : op.holding(detail::fold_unkeyed(op.op, count, term), size);
+  } else {
+    value packed[cpu_block];
+    for (index_t k = 0; k < count; ++k) {
+      const value x = element(k);
+      packed[size] = x;
+      size += static_cast<int>(op.passes(x));
+    }
+    const auto passed = [&](index_t k) -> const value& { return packed[k]; };
+    return size == 0 ? partial{} : op.holding(detail::fold_unkeyed(op.op, size, passed), size);
   }
-  if (size == 0) return {};
-  const auto passed = [&](index_t k) -> const value& { return packed[k]; };
-  const auto length = static_cast<int>(size);
-  return op.holding(length < cpu_tuning::fold_length ? detail::fold_few(op.op, length, passed, {})
-                                                     : detail::fold_many(op.op, length, passed, {}),
-                    length);
 }
 
 /// The partial of one accumulator's worth of elements up to a task's. Those read twice are still in cache.
@@ -96,8 +119,9 @@ typename Operation::partial fold_many(const Operation& op, int count, const Elem
     return detail::find_extreme(op, count, element, keys);
   } else {
     total_of<Operation> total;
-    constexpr bool packs = suits_packing<Operation, std::remove_cvref_t<decltype(element(0))>>;
-    constexpr int longest = suits_lanes<Operation> || joint<Operation> || rereading<Operation> || packs
+    constexpr bool filters =
+        suits_filtering<Operation> && fits_a_lane<std::remove_cvref_t<decltype(element(0))>>;
+    constexpr int longest = suits_lanes<Operation> || joint<Operation> || rereading<Operation> || filters
                                 ? cpu_block
                                 : 4 * cpu_tuning::fold_length;
     detail::for_blocks(count, longest, [&](int first, int length) {
@@ -106,8 +130,8 @@ typename Operation::partial fold_many(const Operation& op, int count, const Elem
         detail::append(op, total, op.from_each([&](const auto& part) {
           return detail::fold_many(part, length, rest, keys.from(first));
         }));
-      } else if constexpr (packs) {
-        detail::append(op, total, detail::fold_packed(op, length, rest));
+      } else if constexpr (filters) {
+        detail::append(op, total, detail::fold_filtered(op, length, rest));
       } else {
         detail::append(op, total, detail::fold_block(op, length, rest, keys.from(first)));
       }
@@ -155,7 +179,7 @@ inline typename Operation::partial fold_row(const Operation& op, const Program& 
     if (count < 4 * cpu_tuning::fold_length)
       return detail::fold_in_lanes<cpu_tuning::few_lanes>(op, count, element);
   }
-  if (count < cpu_tuning::fold_length) return detail::fold_few(op, count, element, keys);
+  if (count < shortest_fold<Operation>) return detail::fold_few(op, count, element, keys);
   return detail::fold_long_row(op, program, row, first, count, keys);
 }
 

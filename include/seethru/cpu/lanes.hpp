@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seethru/platform/cpu_vectors.hpp>
+#include <seethru/reducer/many.hpp>
 #include <seethru/reducer/reducer.hpp>
 #include <seethru/tuning/cpu.hpp>
 #include <seethru/view/shape.hpp>
@@ -123,27 +124,49 @@ inline constexpr bool suits_lanes =
     Operation::commutes && !Operation::keyed && fits_a_lane<typename Operation::accumulator> &&
     fits_a_lane<typename Operation::partial>;
 
-/// A pass (reducer/many.hpp) over at least `cpu_tuning::lanes` elements.
+/// A pass (reducer/many.hpp) over at least `few_lanes` elements.
 struct pass_in_lanes {
   int count;
 
   template <class Term, class Join>
-  auto operator()(const Term& term, const Join& /*join*/) const {
+  auto operator()(const Term& term, const Join& join) const {
     using value = decltype(term(index_t{0}));
-    return detail::fold_in_lanes<cpu_tuning::lanes>(joining<Join, anywhere, true, value>{}, count, term);
+    if (count >= cpu_tuning::long_pass)
+      return detail::fold_in_lanes<cpu_tuning::lanes>(joining<Join, anywhere, true, value>{}, count, term);
+
+    // Few lanes cost less to join.
+    constexpr int lanes = cpu_tuning::few_lanes;
+    value totals[lanes];
+    SEETHRU_KEEP_LOOP
+    for (index_t lane = 0; lane < lanes; ++lane) totals[lane] = term(lane);
+    index_t first = lanes;
+    for (; first + lanes <= count; first += lanes) {
+      SEETHRU_KEEP_LOOP
+      for (index_t lane = 0; lane < lanes; ++lane) totals[lane] = join(totals[lane], term(first + lane));
+    }
+    value total = unrolled_pass<lanes>{}([&](int lane) { return totals[lane]; }, join);
+    for (; first < count; ++first) {
+      keep_loop_scalar();
+      total = join(total, term(first));
+    }
+    return total;
   }
 };
 
-/// For an operation that reads its elements twice. Each is computed or converted only once, which is faster,
-/// and a compiler may round a function differently in each loop.
-template <class Operation, class Element>
+/// One that reads its elements twice, as `real` numbers, and is not made of several.
+template <class Operation>
+concept suits_passes = rereading<Operation> && std::floating_point<typename Operation::real>;
+
+/// Each element is computed or converted only once. That is faster, and a compiler may round a function
+/// differently in each loop.
+template <suits_passes Operation, class Element>
 typename Operation::partial fold_in_passes(const Operation& op, int count, const Element& element) {
   using real = typename Operation::real;
   if constexpr (std::is_same_v<decltype(element(0)), const real&>) {
     return op.close(op.start_many(element, pass_in_lanes{count}), 0, 0);
   } else {
     real kept[cpu_block];
-    if (count < cpu_tuning::fold_length) __builtin_unreachable();  // else g++ warns that `kept` may be unset
+    if (count < cpu_tuning::few_lanes) __builtin_unreachable();  // else g++ warns that `kept` may be unset
     for (int k = 0; k < count; ++k) kept[k] = op.real_of(element(k));
     return detail::fold_in_passes(op, count, [&](index_t k) -> const real& { return kept[k]; });
   }
@@ -153,7 +176,7 @@ template <class Operation, class Element>
 typename Operation::partial fold_block(const Operation& op, int count, const Element& element,
                                        row_keys keys) {
   using value = std::remove_cvref_t<decltype(element(0))>;
-  if constexpr (rereading<Operation>) {
+  if constexpr (suits_passes<Operation>) {
     return detail::fold_in_passes(op, count, element);
   } else if constexpr (!suits_lanes<Operation>) {
     return detail::fold_in_quarters(op, count, element, keys);

@@ -17,7 +17,11 @@ inline void extend_strip(const Operation& op, const Program& program, States& st
     for (int lane = 0; lane < width; ++lane) states.set(lane, op.start(detail::read(program, row.at(lane))));
   } else {
     for (int lane = 0; lane < width; ++lane) {
-      if constexpr (takes_widened<Operation, read_t<Program>>) {
+      if constexpr (suits_planes<Operation>) {
+        auto state = states[lane];
+        op.extend(state, detail::read(program, row.at(lane)), k);
+        states.set(lane, state);
+      } else if constexpr (takes_widened<Operation, read_t<Program>>) {
         op.extend(states[lane], detail::widened(detail::read(program, row.at(lane))), k);
       } else if constexpr (searching<Operation> && !mapping<Operation>) {
         op.extend_in_lane(states[lane], detail::read(program, row.at(lane)), k);
@@ -47,9 +51,10 @@ void reduce_each_row(const Program& __restrict program, const Operation& op,
   };
   constexpr bool joins_lanes_cheaply =
       suits_few_lanes<Operation, Program> || std::is_integral_v<typename Operation::accumulator>;
-  constexpr int shortest_in_lanes = joins_lanes_cheaply || rereading<Operation> || pivoting<Operation>
-                                        ? cpu_tuning::fold_length
-                                        : 3 * cpu_tuning::fold_length;
+  constexpr int shortest_in_lanes =
+      joins_lanes_cheaply || rereading<Operation> || filtering<Operation> || pivoting<Operation>
+          ? shortest_fold<Operation>
+          : 3 * cpu_tuning::fold_length;
   index_t row = 0;
   for (; panel.columns < shortest_in_lanes && row + 4 <= panel.rows; row += 4) {
     const auto element = [&](int which, index_t k) -> read_t<Program> {
@@ -103,7 +108,7 @@ struct cpu_reduction {
       const auto strip = strips[task % strips.count()];
       const index_t split = task / strips.count();
       const index_t end = split + 1 == splits ? group_size : (split + 1) * size;
-      strip_of<typename Operation::accumulator, widest> states;
+      strip_states<Operation, widest> states;
       strip_of<typename Operation::partial, widest> totals;
       for (index_t first = split * size; first < end; first = strips.fold_end(first, end)) {
         strips.cover(strip, first, strips.fold_end(first, end), [&](const auto row, const int k) {

@@ -22,6 +22,38 @@ class strip_of {
   alignas(64) unsigned char bytes_[Width * sizeof(T)];
 };
 
+/// The same with an array for each word of a `T`, so that a vectorised loop need not shuffle them apart.
+template <class T, int Width>
+class planes_of {
+  using word = std::uint32_t;
+  static constexpr int count = sizeof(T) / sizeof(word);
+
+ public:
+  T operator[](int k) const {
+    array<word, count> words;
+    for (int i = 0; i < count; ++i) words[i] = planes_[i][k];
+    return __builtin_bit_cast(T, words);
+  }
+  void set(int k, const T& value) {
+    const auto words = __builtin_bit_cast(array<word, count>, value);
+    for (int i = 0; i < count; ++i) planes_[i][k] = words[i];
+  }
+
+ private:
+  alignas(64) word planes_[count][Width];
+};
+
+/// Those whose accumulator is a few numbers, which `extend` changes with no branch.
+template <class Operation>
+concept suits_planes =
+    (suits_passes<Operation> && sizeof(typename Operation::real) == 4) ||
+    (suits_filtering<Operation> && Operation::adds_zeros && sizeof(typename Operation::accumulator) == 8);
+
+template <class Operation, int Width>
+using strip_states =
+    std::conditional_t<suits_planes<Operation>, planes_of<typename Operation::accumulator, Width>,
+                       strip_of<typename Operation::accumulator, Width>>;
+
 template <class Operation>
 inline constexpr bool suits_strips =
     plain_bytes<typename Operation::partial> && sizeof(typename Operation::partial) <= 64;

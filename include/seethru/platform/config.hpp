@@ -132,6 +132,13 @@
 #define SEETHRU_NO_UNROLL
 #endif
 
+// For a CPU's loop of a few lanes, which g++ would unroll before it tries to vectorise it, and then fail to.
+#if defined(__clang__) || SEETHRU_NVCC
+#define SEETHRU_KEEP_LOOP
+#else
+#define SEETHRU_KEEP_LOOP _Pragma("GCC unroll 1")
+#endif
+
 namespace seethru {
 
 /// Sizes, strides and positions.

@@ -55,6 +55,8 @@ struct operation_where {
   static constexpr bool pivots = pivoting<Inner>;
   /// A sum of numbers can start from zero, so its first element needs no code of its own.
   static constexpr bool starts_at_zero = Inner::adds && std::is_arithmetic_v<typename Inner::accumulator>;
+  /// If no function of the user's comes first, a CPU adds a zero for a rejected element, and needs no branch.
+  static constexpr bool adds_zeros = starts_at_zero && !mapping<Inner>;
 
   Inner op;
   Predicate predicate;
@@ -75,9 +77,8 @@ struct operation_where {
   template <class T>
   SEETHRU_INLINE void extend(accumulator& kept, const T& x, int k) const {
     const bool is_kept = passes(x);
-    if constexpr (starts_at_zero && !mapping<Inner> && !SEETHRU_DEVICE_PASS) {
-      using number = typename Inner::accumulator;
-      op.extend(*kept.state, detail::blend(is_kept, op.start(x), zero<number>()), k);
+    if constexpr (adds_zeros && !SEETHRU_DEVICE_PASS) {
+      op.extend(*kept.state, term_of(x, is_kept), k);
     } else if (is_kept) {
       if (!starts_at_zero && kept.count == 0) {
         kept.state.emplace(op.start(x));
@@ -86,7 +87,7 @@ struct operation_where {
         op.extend(*kept.state, x, k - first_of(kept));
       }
     }
-    kept.count += is_kept ? 1 : 0;
+    kept.count += static_cast<int>(is_kept);
   }
 
   SEETHRU_INLINE partial close(const accumulator& kept, index_t key, index_t step) const {
@@ -119,6 +120,12 @@ struct operation_where {
     total.state.emplace(inner);
     total.count = Inner::counts ? count : 1;
     return total;
+  }
+
+  /// What `x` adds to a sum that `adds_zeros`.
+  template <class T>
+  SEETHRU_INLINE typename Inner::accumulator term_of(const T& x, bool is_kept) const {
+    return detail::blend(is_kept, op.start(x), zero<typename Inner::accumulator>());
   }
 
   SEETHRU_INLINE static int first_of([[maybe_unused]] const accumulator& kept) {

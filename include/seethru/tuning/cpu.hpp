@@ -7,13 +7,14 @@ namespace seethru::detail {
 
 /// Fitted on a Zen 3 EPYC and a Sapphire Rapids Xeon, with g++ 12 and the jobs of `make bench`.
 struct cpu_tuning {
-  static constexpr index_t task = 1 << 15;     ///< * Elements in one task, whatever the thread count.
-  static constexpr int fold_length = 64;       ///< * Elements that go into one accumulator.
-  static constexpr int lanes = 32;             ///< * Accumulators side by side, for the vectoriser.
-  static constexpr int few_lanes = 8;          ///< * These stay in scalar registers, and cost little to join.
-  static constexpr int scan_piece = 4096;      ///< * Elements that are scanned from one carry.
-  static constexpr int scan_unrolling = 16;    ///< *
-  static constexpr index_t shortest_row = 16;  ///< Shorter rows do not repay a vectorised loop.
+  static constexpr index_t task = 1 << 15;  ///< * Elements in one task, whatever the thread count.
+  static constexpr int fold_length = 64;    ///< * Elements that go into one accumulator.
+  static constexpr int lanes = 32;          ///< * Accumulators side by side, for the vectoriser.
+  static constexpr int few_lanes = 8;       ///< * These stay in scalar registers, and cost little to join.
+  static constexpr int long_pass = 256;  ///< * From here each pass of a variance or the like takes all lanes.
+  static constexpr int scan_piece = 4096;        ///< * Elements that are scanned from one carry.
+  static constexpr int scan_unrolling = 16;      ///< *
+  static constexpr index_t shortest_row = 16;    ///< Shorter rows do not repay a vectorised loop.
   static constexpr int buffer_bytes = 64 << 10;  ///< For strided arrays. It stays in the second-level cache.
   static constexpr int strip_bytes = 16 << 10;   ///< Of a strip's totals. A scan keeps two sets in as much.
   static constexpr int strip_piece = 128;        ///< Elements of a strip that a scan prefetches at once.

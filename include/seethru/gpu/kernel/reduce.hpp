@@ -25,6 +25,11 @@ struct reduce_kernel {
   using rows_type = row_fragments<shape, operands, MostAxes, !Operation::commutes>;
   using total_type = total_of<Operation>;
   static constexpr int resident_blocks = sizeof(total_type) <= 32 ? shape::resident_blocks : 1;
+  /// Whether elements go to `start_many`, and how many vectors of them registers hold between its passes.
+  static constexpr bool rereads = rereading<Operation> && Operation::commutes && !Operation::keyed;
+  static constexpr int reread_vectors = power_of_two_up_to(
+      smaller(shape::vectors,
+              kernel_tuning::reread_bytes / (shape::elements * larger(sizeof(source_value_t<Program>), 4))));
 
   Program program;
   Operation op;
@@ -88,12 +93,16 @@ struct reduce_kernel {
   }
 
   SEETHRU_DEVICE void add_fragment(total_type& total, fragment<rows_type>& mine) const {
-    if constexpr (rereading<Operation> && Operation::commutes && !Operation::keyed) {
-      if (mine.is_full(shape::vectors - 1)) return add_in_batches(total, mine);
+    if constexpr (rereads) {
+      if (mine.is_full(shape::vectors - 1)) return add_batches<reread_vectors>(total, mine);
     }
     // Where order matters, a fragment with a tail goes an element at a time from its start.
     const bool by_elements = !Operation::commutes && rows.may_have_tails(mine);
-    if (mine.is_full(0) && !by_elements) detail::append(op, total, reduce_vectors(mine));
+    if constexpr (rereads && shape::elements > 1) {
+      add_batches<1>(total, mine);
+    } else if (mine.is_full(0) && !by_elements) {
+      detail::append(op, total, reduce_vectors(mine));
+    }
     if (!rows.may_have_tails(mine)) return;
     mine.for_tails(by_elements, [&](const offsets<operands>& start, int count) {
       auto state = op.start(detail::read(program, start));
@@ -103,21 +112,18 @@ struct reduce_kernel {
     });
   }
 
-  /// For an operation that reads its elements twice, and a fragment whose vectors are all full. A batch is as
-  /// many elements as registers can hold between the two readings.
-  SEETHRU_DEVICE void add_in_batches(total_type& total, fragment<rows_type>& mine) const {
-    constexpr int fitting =
-        kernel_tuning::reread_bytes / larger(static_cast<int>(sizeof(source_value_t<Program>)), 4);
-    constexpr int vectors =
-        static_cast<int>(clamped(power_of_two_up_to(fitting / shape::elements), 1, shape::vectors));
+  /// Takes the full vectors, `Vectors` at a time. Each batch must be full or empty.
+  template <int Vectors>
+  SEETHRU_DEVICE void add_batches(total_type& total, fragment<rows_type>& mine) const {
     SEETHRU_UNROLL
-    for (int first = 0; first < shape::vectors; first += vectors) {
+    for (int first = 0; first < shape::vectors; first += Vectors) {
+      if (Vectors == 1 && !mine.is_full(first)) continue;
       const auto element = [&](int k) -> source_value_t<Program> {
         const int u = first + (k / shape::elements);
         mine.open(u);
         return detail::read(program, typename fragment<rows_type>::position{mine, u, k % shape::elements});
       };
-      detail::append(op, total, op.close(detail::start_many<vectors * shape::elements>(op, element), 0, 0));
+      detail::append(op, total, op.close(detail::start_many<Vectors * shape::elements>(op, element), 0, 0));
     }
   }
 
