@@ -9,9 +9,9 @@ namespace seethru {
 using bfloat16 = __nv_bfloat16;
 }
 #elif SEETHRU_HAS_HIP
-#include <hip/hip_bf16.h>
+#include <hip/hip_bfloat16.h>
 namespace seethru {
-using bfloat16 = __hip_bfloat16;
+using bfloat16 = hip_bfloat16;  // In ROCm 5.7, `__hip_bfloat16` has no conversions.
 }
 #elif SEETHRU_HAS_SYCL && __has_include(<sycl/ext/oneapi/bfloat16.hpp>)
 #include <sycl/sycl.hpp>

@@ -120,7 +120,7 @@ struct mean_reducer : reducer_base {
 /// Every reduction knows its count, so this one keeps nothing.
 struct count_reducer : reducer_base {
   struct operation {
-    struct nothing {};
+    struct alignas(4) nothing {};  ///< A whole word, so that what holds it is copied in words.
     using accumulator = nothing;
     using partial = nothing;
     using result = index_t;
