@@ -362,6 +362,32 @@ TEST_F(Where, RefusesAReducerWithNoResultForNoElements) {
   EXPECT_TRUE(refuses([&] { st::reduce(device(), in.view(), last_odd); }, {"where", "fold(init, op)"}));
 }
 
+/// So large that a GPU's kernels keep it in a box.
+struct wide_count {
+  int counts[40];
+};
+
+struct to_wide_count {
+  SEETHRU_FN wide_count operator()(int /*x*/) const { return {{1}}; }
+};
+
+struct add_counts {
+  SEETHRU_FN wide_count operator()(const wide_count& a, const wide_count& b) const {
+    return {{a.counts[0] + b.counts[0]}};
+  }
+};
+
+struct count_plus_ten {
+  SEETHRU_FN int operator()(const wide_count& total) const { return total.counts[0] + 10; }
+};
+
+TEST_F(Then, TakesLargeTotals) {
+  const auto counting = st::then(st::on(to_wide_count{}, st::fold(add_counts{})), count_plus_ten{});
+  device_array<int> in({1, 2, 3});
+  for (const index_t n : {0, 3})
+    EXPECT_EQ(st::reduce(device(), st::view(in.data(), n), st::where(is_odd{}, counting)), n == 0 ? 10 : 12);
+}
+
 /// Adds a number that only the device can read, and says whether a device pass compiled it.
 struct add_on_device {
   const int* addend;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <seethru/meta/maybe.hpp>
-#include <seethru/platform/bytes.hpp>
 #include <seethru/platform/real_math.hpp>
 #include <seethru/reducer/reducer.hpp>
 
@@ -19,20 +18,22 @@ struct unflagged {
   SEETHRU_INLINE void emplace(const T& other) { value = other; }
 };
 
-/// The same for a `T` that may have no default value. Compilers keep words in registers, but take bytes
-/// apart.
+/// The same for a `T` that may have no default value. Compilers would take a `maybe`'s bytes apart.
 template <class T>
-struct unflagged_words {
-  raw<T> words;
+union unflagged_union {
+  char none = 0;
+  T value;
 
-  SEETHRU_INLINE T& operator*() { return *reinterpret_cast<T*>(&words); }
-  SEETHRU_INLINE const T& operator*() const { return *reinterpret_cast<const T*>(&words); }
-  SEETHRU_INLINE void emplace(const T& other) { words.set(other); }
+  SEETHRU_INLINE unflagged_union() {}  // NOLINT(*-use-equals-default): that would be deleted
+  SEETHRU_INLINE T& operator*() { return value; }
+  SEETHRU_INLINE const T& operator*() const { return value; }
+  SEETHRU_INLINE void emplace(const T& other) { ::new (detail::address_of(value)) T(other); }
 };
 
 template <class T>
-using room_for = std::conditional_t<std::is_trivial_v<T> && std::is_copy_assignable_v<T>, unflagged<T>,
-                                    std::conditional_t<plain_bytes<T>, unflagged_words<T>, maybe<T>>>;
+using room_for =
+    std::conditional_t<std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T>,
+                       std::conditional_t<std::is_trivial_v<T>, unflagged<T>, unflagged_union<T>>, maybe<T>>;
 
 /// The inner operation's state over the elements that passed. It has none while `count` is 0.
 template <class State, class Count>
