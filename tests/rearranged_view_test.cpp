@@ -4,9 +4,10 @@
 #include "support/rearranging.hpp"
 
 namespace user {
+namespace {
 
-inline int take(const st::dense_view<int>& values, const std::vector<long>& ids) { return values[ids[0]]; }
-inline int roll(st::dense_view<int> values, double shift, double /*axis*/) {
+int take(const st::dense_view<int>& values, const std::vector<long>& ids) { return values[ids[0]]; }
+int roll(st::dense_view<int> values, double shift, double /*axis*/) {
   return values[0] + static_cast<int>(shift);
 }
 
@@ -18,6 +19,7 @@ TEST(Rearranging, AProgramsOwnFunctionsOfTheSameNamesAreStillCalled) {
   EXPECT_EQ(roll(view, 2, 0), 7);
 }
 
+}  // namespace
 }  // namespace user
 
 namespace tests {

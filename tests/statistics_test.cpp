@@ -6,8 +6,7 @@
 #include "support/affine.hpp"
 #include "support/device.hpp"
 
-namespace tests {
-namespace statistics {
+namespace tests::statistics {
 namespace {
 
 using Statistics = needs_device;
@@ -78,7 +77,7 @@ auto summarising() {
 struct plain_summary {
   index_t count = 0;
   exact squares = 0;
-  exact max = -infinity;
+  exact max = -HUGE_VALL;
   exact sum_exp = 0;
   index_t positives = 0;
   index_t lowest_positive = -1;
@@ -115,7 +114,7 @@ testing::AssertionResult summarises(const summary& actual, const floats& group) 
       {"count", near(actual.count, plain.count, 0)},
       {"variance", near(actual.variance, plain.variance(), variance_tolerance)},
       {"max", near(actual.max, plain.max, 0)},
-      {"sum_exp", near(plain.max < infinity ? actual.sum_exp : plain.sum_exp, plain.sum_exp, tolerance)},
+      {"sum_exp", near(plain.max < HUGE_VALL ? actual.sum_exp : plain.sum_exp, plain.sum_exp, tolerance)},
       {"positives", near(actual.positives_and_one, plain.positives + 1, 0)},
       {"lowest positive", near(actual.lowest_positive, plain.lowest_positive, 0)},
       {"positive mean", near(actual.positive_mean, plain.positive_sum / plain.positives, tolerance)}};
@@ -253,7 +252,7 @@ TEST_F(Statistics, OfRowsOfBfloat16UnderAFunction) {
         const plain_summary plain(piece(values, k * columns, columns));
         ASSERT_TRUE(near(results[0][k], plain.variance(1), variance_tolerance));
         ASSERT_TRUE(near(results[1][k], plain.logsumexp(), tolerance, 1));
-        if (!(plain.max < infinity)) continue;
+        if (!(plain.max < HUGE_VALL)) continue;
         ASSERT_TRUE(near(results[2][k], plain.sum_exp, tolerance));
       }
     });
@@ -474,5 +473,4 @@ TEST_F(Bfloat16, IsTotalledAndCountedAsAFloat) {
 }
 
 }  // namespace
-}  // namespace statistics
-}  // namespace tests
+}  // namespace tests::statistics

@@ -38,6 +38,9 @@ void add_neighbours() {
   });
   add_blur<3, 1>();
   add_blur<5, 3>();
+}
+
+void add_windows() {
   add<square_maxima>([](auto job) {
     const index_t columns = job.columns - job.side + 1;
     each_cell(job.rows - job.side + 1, columns, [=](index_t y, index_t x) {
@@ -59,7 +62,10 @@ void add_neighbours() {
       job.out[row * side + x] = static_cast<half>(most);
     });
   });
-  // Subtracting what leaves a window would keep its rounding errors, so each is summed anew.
+}
+
+// Subtracting what leaves a window would keep its rounding errors, so each is summed anew.
+void add_rolling_mean() {
   add<rolling_mean>([](auto job) {
     each(job.n - job.size + 1, [=](index_t i) {
       float total = 0;
@@ -125,6 +131,8 @@ void add_rearranging() {
 
 void add_all() {
   add_neighbours();
+  add_windows();
+  add_rolling_mean();
   add_rearranging();
 }
 

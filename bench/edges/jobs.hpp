@@ -64,14 +64,17 @@ struct valid_sum : in_to_out<float, float> {
 struct compare_to_bits : in_to_out<float, std::uint8_t> {};
 
 BENCH_FN inline index_t clamped(index_t i, index_t extent) {
-  return i < 0 ? 0 : (i < extent ? i : extent - 1);
+  if (i < 0) return 0;
+  return i < extent ? i : extent - 1;
 }
 // For an index that is less than an extent outside.
 BENCH_FN inline index_t wrapped(index_t i, index_t extent) {
-  return i < 0 ? i + extent : (i < extent ? i : i - extent);
+  if (i < 0) return i + extent;
+  return i < extent ? i : i - extent;
 }
 BENCH_FN inline index_t reflected(index_t i, index_t extent) {
-  return i < 0 ? -i : (i < extent ? i : 2 * (extent - 1) - i);
+  if (i < 0) return -i;
+  return i < extent ? i : 2 * (extent - 1) - i;
 }
 
 }  // namespace bench::edges

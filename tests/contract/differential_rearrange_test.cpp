@@ -134,9 +134,11 @@ TEST_F(Differential, WeighsPatchesOfThreeAxes) { for_cases(weigh_patches<std::ui
 
 void repack_bits(random_case& drawn) {
   const auto in = random_cube<std::uint16_t>(drawn, 4'000);
-  if (random_case::one_in(2))
-    return expect_copy<std::uint8_t>(drawn, restrided(unpacked<1>(in.elements())), in);
-  expect_copy<std::uint8_t>(drawn, restrided(packed<2>(in.elements())), in);
+  if (random_case::one_in(2)) {
+    expect_copy<std::uint8_t>(drawn, restrided(unpacked<1>(in.elements())), in);
+  } else {
+    expect_copy<std::uint8_t>(drawn, restrided(packed<2>(in.elements())), in);
+  }
 }
 
 TEST_F(Differential, PacksAndUnpacksBits) { for_cases(repack_bits); }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <seethru/platform/half.hpp>
+#include <seethru/platform/intrinsics.hpp>
 
 namespace seethru::detail {
 
@@ -42,12 +43,7 @@ SEETHRU_INLINE Real unfused_difference(Real a, Real b) {
 /// The greater, or a NaN if either is one.
 template <std::floating_point Real>
 SEETHRU_INLINE Real greater_or_nan(Real a, Real b) {
-#if SEETHRU_NVIDIA_PASS && __CUDA_ARCH__ >= 800
-  if constexpr (std::same_as<Real, float>) {
-    asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-    return a;
-  }
-#endif
+  if constexpr (std::same_as<Real, float> && has_extreme_or_nan) return detail::extreme_or_nan<true>(a, b);
   const Real greater = b > a ? b : a;
   return b != b ? b : greater;
 }
@@ -61,16 +57,19 @@ SEETHRU_INLINE Real quick_quotient(Real a, Real count) {
   return a / count;
 }
 
+inline constexpr float log2_of_e = 1.44269504F;  // NOLINT(*-use-std-numbers): NVRTC has no <numbers>
+
 /// `decay` from a polynomial, to within three units in the last place.
 inline float polynomial_decay(float distance) {
   constexpr std::int32_t bits_of_88 = 0x42b00000;  // from here the power of two below has the bits of 0
   const std::int32_t bits = __builtin_bit_cast(std::int32_t, distance) & INT32_MAX;
-  const float size = __builtin_bit_cast(float, bits < bits_of_88 ? bits : bits_of_88);
+  const auto size = __builtin_bit_cast(float, bits < bits_of_88 ? bits : bits_of_88);
   // exp(-size) = exp(r) / 2^halvings. ln 2 is in two parts, so that the product with the first is exact.
+  constexpr float short_ln_2 = 355.0F / 512;
   const auto halvings =
-      static_cast<std::int32_t>((size * 1.44269504F) + 0.5F);  // NOLINT(*-incorrect-roundings)
+      static_cast<std::int32_t>((size * log2_of_e) + 0.5F);  // NOLINT(*-incorrect-roundings)
   const auto whole = static_cast<float>(halvings);
-  const float r = ((whole * 0.693359375F) - size) - (whole * 2.12194440e-4F);
+  const float r = ((whole * short_ln_2) - size) - (whole * 2.12194440e-4F);
   const float tail = (1.0F / 24) + (r * ((1.0F / 120) + (r * (1.0F / 720))));
   const float series = 1 + (r * (1 + (r * (0.5F + (r * ((1.0F / 6) + (r * tail)))))));
   return series * __builtin_bit_cast(float, (127 - halvings) << 23);
@@ -81,7 +80,6 @@ inline float polynomial_decay(float distance) {
 template <std::floating_point Real>
 SEETHRU_INLINE Real decay(Real distance) {
   if constexpr (std::same_as<Real, float>) {
-    [[maybe_unused]] constexpr float log2_of_e = 1.44269504F;
 #if SEETHRU_NVIDIA_PASS
     float result = 0;
     asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(fabsf(distance) * -log2_of_e));

@@ -25,7 +25,8 @@ struct request {
   SEETHRU_INLINE request<Place> within(const interval<Index, Place>& found) const {
     const Index reach = (last - 1 - first) * step;
     const bool is_whole = step == 1 ? reach < found.after : -found.before <= reach && reach < found.after;
-    const Index near = step == 1 ? found.after : (step == -1 ? found.before + 1 : 1);
+    const Index backward = step == -1 ? found.before + 1 : 1;
+    const Index near = step == 1 ? found.after : backward;
     return {found.place, step * found.slope, first,
             is_whole || empty() ? last : first + static_cast<int>(near)};
   }

@@ -5,8 +5,7 @@
 #include <seethru/platform/real_math.hpp>
 #include <seethru/reducer/reducer.hpp>
 
-namespace seethru {
-namespace detail {
+namespace seethru::detail {
 
 /// A `maybe` without the flag, for a value whose owner knows whether it is there.
 template <class T>
@@ -181,5 +180,4 @@ reducer_where<P, Reducer> where(P predicate, Reducer inner) {
 }
 
 }  // namespace no_adl
-}  // namespace detail
-}  // namespace seethru
+}  // namespace seethru::detail

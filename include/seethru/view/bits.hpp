@@ -16,8 +16,7 @@ template <class T, int Width>
 concept packs_into =
     integer<T> || std::is_enum_v<T> || (Width == 1 && std::constructible_from<bool, working_t<T>>);
 
-namespace no_adl {
-inline namespace SEETHRU_CHECKS {
+namespace no_adl::inline SEETHRU_CHECKS {
 
 /// The fields of `Width` bits in each element, as bytes. The last axis grows.
 template <int Width = 1, viewable View>
@@ -58,6 +57,5 @@ template <int Width = 1, viewable View>
   requires(!field_width<Width> || !packs_into<view_value_t<View>, Width>)
 void pack_bits(View&&) = delete;  // seethru: the width must be 1, or for integers 2 or 4
 
-}  // namespace SEETHRU_CHECKS
-}  // namespace no_adl
+}  // namespace no_adl::inline SEETHRU_CHECKS
 }  // namespace seethru::detail

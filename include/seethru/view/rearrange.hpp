@@ -51,8 +51,7 @@ concept one_rank_and_type =
     ((view_t<View>::rank == view_t<Others>::rank && std::same_as<view_value_t<View>, view_value_t<Others>>) &&
      ...);
 
-namespace no_adl {
-inline namespace SEETHRU_CHECKS {
+namespace no_adl::inline SEETHRU_CHECKS {
 
 /// `elements` with more at both ends of each axis. `filling` is a value, or a `border`.
 SEETHRU_ANY_CALLEE
@@ -171,6 +170,5 @@ template <viewable Data, viewable Indices>
   requires(!source_of_indices<view_source_t<Indices>> || view_t<Data>::rank != view_t<Indices>::rank)
 void take_along(Data&&, Indices&&, integer auto) = delete;  // seethru: give integers, of the data's rank
 
-}  // namespace SEETHRU_CHECKS
-}  // namespace no_adl
+}  // namespace no_adl::inline SEETHRU_CHECKS
 }  // namespace seethru::detail

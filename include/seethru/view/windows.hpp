@@ -37,9 +37,9 @@ namespace no_adl {
 
 /// Windows over the last axes. Those then count the windows, and as many more axes run within one.
 template <viewable View, integer_list Sizes, int Axes = window_rank<Sizes, View>>
-SEETHRU_INLINE constexpr auto windows(
-    View&& elements, const Sizes& sizes,
-    const axis_list<window_rank<Sizes, View>>& steps = detail::ones<window_rank<Sizes, View>>()) {
+SEETHRU_INLINE constexpr auto windows(View&& elements, const Sizes& sizes,
+                                      const std::type_identity_t<axis_list<window_rank<Sizes, View>>>& steps =
+                                          detail::ones<window_rank<Sizes, View>>()) {
   constexpr int rank = view_t<View>::rank;
   const auto inner = seethru::view(std::forward<View>(elements));
   const axis_list<Axes> lengths(sizes);

@@ -135,22 +135,30 @@ struct halo_loader {
     // Shared memory takes the alignment of the tile's central line.
     const int central = (counts.down / 2 * static_cast<int>(plan.middle_lines.value())) + (counts.middle / 2);
     const int skew = -(lines[central].place + lines[central].column) & (length - 1);
-    const auto is_aligned = [&](const halo_line& line) {
-      return ((line.place + skew + line.column) & (length - 1)) == 0;
-    };
+    load_others(block, lines, line_count, skew, copy_chunks(block, lines, line_count, skew));
+    block.finish_copies();
+    block.barrier();
+    return reinterpret_cast<const value*>(block.shared()) + skew;
+  }
 
-    // An item is two chunks of a line.
+ private:
+  SEETHRU_DEVICE static bool is_aligned(const halo_line& line, int skew) {
+    return ((line.place + skew + line.column) & (length - 1)) == 0;
+  }
+
+  /// An item is two chunks of a line. Returns this thread's first item that may have other chunks to load.
+  SEETHRU_DEVICE int copy_chunks(const thread_block auto& block, const halo_line* lines, int line_count,
+                                 int skew) const {
     const auto pairs = static_cast<int>(plan.line_pairs.value());
-    const int items = line_count * pairs;
     int item = block.thread();
     bool has_more = false;
     SEETHRU_NO_UNROLL
-    for (; item < items; item += block.size()) {
+    for (; item < line_count * pairs; item += block.size()) {
       auto number = static_cast<std::uint32_t>(item);
       const auto chunk = static_cast<int>(plan.line_pairs.split(number));
       const halo_line line = lines[number];
-      has_more = has_more || line.others > 2 || !is_aligned(line);
-      const int left = is_aligned(line) ? line.copied - chunk : 0;
+      has_more = has_more || line.others > 2 || !is_aligned(line, skew);
+      const int left = is_aligned(line, skew) ? line.copied - chunk : 0;
       unsigned char* const to =
           block.shared() + ((line.place + skew + line.column) * size) + (chunk * widest_access);
       const auto* const from =
@@ -158,33 +166,35 @@ struct halo_loader {
       if (left > 0) block.start_copy(to, from);
       if (left > pairs) block.start_copy(to + (pairs * widest_access), from + pairs);
     }
+    return has_more ? block.thread() : item;
+  }
 
-    // Few lines have more than two others, so those two are items of their own, which keep few warps busy.
+  /// Few lines have more than two others, so those two are items of their own, which keep few warps busy.
+  SEETHRU_DEVICE void load_others(const thread_block auto& block, const halo_line* lines, int line_count,
+                                  int skew, int item) const {
+    const auto pairs = static_cast<int>(plan.line_pairs.value());
     SEETHRU_NO_UNROLL
-    for (item = has_more ? block.thread() : item; item < items + (2 * line_count); item += block.size()) {
-      const bool is_end = item >= items;
+    for (; item < line_count * (pairs + 2); item += block.size()) {
+      const int end_item = item - (line_count * pairs);
       auto number = static_cast<std::uint32_t>(item);
       int nth = static_cast<int>(plan.line_pairs.split(number)) + 2;
-      if (is_end) {
-        nth = item - items < line_count ? 0 : 1;
-        number = item - items - (nth * line_count);
+      if (end_item >= 0) {
+        nth = end_item < line_count ? 0 : 1;
+        number = end_item - (nth * line_count);
       }
       const halo_line line = lines[number];
-      if (line.others == 0 && (line.copied == 0 || is_aligned(line))) continue;
+      const int copied = is_aligned(line, skew) ? line.copied : 0;
+      if (line.others == 0 && copied == line.copied) continue;
       SEETHRU_NO_UNROLL
-      for (int turn = is_end ? 1 : 0; turn < 2; ++turn, nth += pairs) {
+      for (int turn = end_item >= 0 ? 1 : 0; turn < 2; ++turn, nth += pairs) {
         int column = (nth * length) - ((line.place + skew) & (length - 1));
-        if (is_aligned(line) && column >= line.column) column += line.copied * length;
+        if (column >= line.column) column += copied * length;
         if (column < counts.across)
           load_chunk(block.shared() + ((line.place + skew + column) * size), position_of(number), column);
       }
     }
-    block.finish_copies();
-    block.barrier();
-    return reinterpret_cast<const value*>(block.shared()) + skew;
   }
 
- private:
   SEETHRU_DEVICE index_t position_of(std::uint32_t line) const {
     const std::uint32_t middle = plan.middle_lines.split(line);
     return corner + (line * plan.axes.down.stride) + (middle * plan.axes.middle.stride);

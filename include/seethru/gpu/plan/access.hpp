@@ -98,16 +98,21 @@ SEETHRU_PLANNING inline access_plan plan_element_access(const call_facts& call) 
 }
 
 /// A rearrangement finds its own alignment, but its vectors must lie along intervals that are long enough.
-inline access_plan::reason why_not_in_vectors(const call_facts& call, int i) {
-  const operand_traits& operand = call.operands[i];
-  const placement& place = call.work.operands[i];
-  const index_t stride = place.stride[call.work.rank - 1];
-  if (!operand.is_rearranged || !operand.staged) return {};
-
-  if (stride != 1) return {i, "has stride", stride};
-  if (place.typical_interval < call.wide.elements)
-    return {i, "has intervals of only", place.typical_interval};
+inline access_plan::reason why_not_in_vectors(const call_facts& call) {
+  for (int i = 0; i < std::ssize(call.operands); ++i) {
+    if (!call.operands[i].is_rearranged || !call.operands[i].staged) continue;
+    const placement& place = call.work.operands[i];
+    const index_t stride = place.stride[call.work.rank - 1];
+    if (stride != 1) return {i, "has stride", stride};
+    if (place.typical_interval < call.wide.elements)
+      return {i, "has intervals of only", place.typical_interval};
+  }
   return {};
+}
+
+inline access_plan::reason why_shifted(int array, index_t stride, int width) {
+  if (stride == 1) return {array, "is off a boundary of", width};
+  return {array, "has stride", stride};
 }
 
 /// With `stores_backward`, the lead operand may be written at stride -1.
@@ -116,6 +121,10 @@ SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call, bool sto
   const plan_tuning& tuning = *call.device.tuning;
   access_plan by_element = plan_element_access(call);
   if (!call.wide.wide) return by_element;
+  if (const auto why = why_not_in_vectors(call); why.what != nullptr) {
+    by_element.why = why;
+    return by_element;
+  }
   const int elements = call.wide.elements;
   const int lead = call.wide.lead;
   const index_t length = work.extent[work.rank - 1];
@@ -126,10 +135,7 @@ SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call, bool sto
                        length >= tuning.row_aligned_to_lines * elements);
   for (int i = 0; i < std::ssize(call.operands); ++i) {
     const operand_traits operand = call.operands[i];
-    if (const auto why = why_not_in_vectors(call, i); why.what != nullptr) {
-      by_element.why = why;
-      return by_element;
-    }
+
     if (!operand.is_wide(elements)) continue;
     const int width = operand.width(elements);
     const index_t stride = work.operands[i].stride[work.rank - 1];
@@ -141,8 +147,7 @@ SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call, bool sto
       continue;
     }
     plan.kind = access_kind::shifted;
-    plan.why = stride == 1 ? access_plan::reason{i, "is off a boundary of", width}
-                           : access_plan::reason{i, "has stride", stride};
+    plan.why = why_shifted(i, stride, width);
     by_element.why = plan.why;
     if (stores_backward && i == lead && operand.written && stride == -1 && reverses_wide(operand.bytes) &&
         plan.peel.direction < 0)

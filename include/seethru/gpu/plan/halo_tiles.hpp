@@ -110,9 +110,8 @@ SEETHRU_PLANNING inline halo_shape shape_halo_tiles(const layout& work, const sl
       if (axis.per_tile <= (shape.axes.*which).per_tile) continue;
       next.measure(job);
       const bool is_narrow = shape.columns() * job.element_bytes < tuning.narrowest_halo_bytes;
-      if (next.bytes <= room && (best.bytes == 0 || (next.cost() < best.cost() &&
-                                                     !(is_narrow && best.columns() > shape.columns()))))
-        best = next;
+      const bool must_widen = is_narrow && best.columns() > shape.columns();
+      if (next.bytes <= room && (best.bytes == 0 || (next.cost() < best.cost() && !must_widen))) best = next;
     }
     if (best.bytes > 0) shape = best;
     if (best.bytes == 0) --halves;

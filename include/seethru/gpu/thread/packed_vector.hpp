@@ -48,7 +48,8 @@ struct packed_vector {
     SEETHRU_UNROLL
     for (int w = 0; w < bytes / 4; ++w) {
       const int kept = (first * size) - (4 * w);
-      const std::uint32_t fresh = kept >= 4 ? 0 : (size % 4 == 0 ? ~0U : ~0U << (8 * larger(kept, 0)));
+      const std::uint32_t later = size % 4 == 0 ? ~0U : ~0U << (8 * clamped(kept, 0, 3));
+      const std::uint32_t fresh = kept >= 4 ? 0 : later;
       held[w] = (held[w] & ~fresh) | (other[w] & fresh);
     }
   }
@@ -127,11 +128,19 @@ SEETHRU_DEVICE void load_shifted(const array_requests<const T, Elements, Count>&
   }
 }
 
-/// Loads the others. Small elements wait in registers of their own, so that many loads overlap.
+/// Gives `to[k]` each element of a request.
+template <class T, int Elements>
+SEETHRU_DEVICE void load_loose(const array_request<const T, Elements>& from, raw<T>* to) {
+  SEETHRU_UNROLL
+  for (int k = 0; k < Elements; ++k) {
+    if (from.has(k)) detail::copy_pieces<T>(to + k, from.start + (k * from.step));
+  }
+}
+
+/// Loads the requests that are not wide. Elements wait in registers of their own, so that many loads overlap.
 template <class T, int Elements, std::size_t Count>
 SEETHRU_DEVICE void load_by_elements(const array_requests<const T, Elements, Count>& from,
                                      packed_vectors<T, Elements, Count>& to) {
-  constexpr bool fills_words = sizeof(T) % 4 == 0;
   constexpr auto together = power_of_two_up_to(clamped(kernel_tuning::loose_elements / Elements, 1, Count));
   const auto is_left = [&](std::size_t u) { return !from[u].is_wide && from[u].first < from[u].last; };
   SEETHRU_UNROLL
@@ -139,18 +148,11 @@ SEETHRU_DEVICE void load_by_elements(const array_requests<const T, Elements, Cou
     raw<T> loose[together][Elements] = {};
     SEETHRU_UNROLL
     for (std::size_t u = earlier; u < earlier + together; ++u) {
-      if (!is_left(u)) continue;
-      SEETHRU_UNROLL
-      for (int k = 0; k < Elements; ++k) {
-        raw<T>& element = loose[u - earlier][k];
-        if (fills_words) element = to[u].get(k);
-        if (from[u].has(k)) detail::copy_pieces<T>(&element, from[u].start + (k * from[u].step));
-        if (fills_words) to[u].set(k, &element);
-      }
+      if (is_left(u)) detail::load_loose<T>(from[u], loose[u - earlier]);
     }
     SEETHRU_UNROLL
     for (std::size_t u = earlier; u < earlier + together; ++u) {
-      if (fills_words || !is_left(u)) continue;
+      if (!is_left(u)) continue;
       packed_vector<T, Elements> made;
       SEETHRU_UNROLL
       for (int k = 0; k < Elements; ++k) made.set(k, &loose[u - earlier][k]);

@@ -84,26 +84,11 @@ class staged_rearrangement {
   template <bool Stores>
   SEETHRU_DEVICE static void move(const Node& node, const vector_positions& at, vectors& held) {
     if constexpr (is_piecewise<Node>) {
-      // Loads of half a vector meet in the cache, so those serve for whole vectors too. Stores do not.
-      constexpr int wide_grain = widest_access % sizeof(value) == 0 ? Elements / (Stores ? 1 : 2) : 1;
-      if (detail::is_narrow(node)) {
-        if constexpr (seeks_interior) {
-          using element = std::conditional_t<Stores, value, const value>;
-          const auto first = detail::find_interior<element, Elements, Vectors>(node, at);
-          if (first.start != nullptr) return move_interior<Stores>(first, at.gap, held);
-        }
-        if constexpr (wide_grain > 1) {
-          if (at.step == 1 && ((at.first | detail::boundaries_of(node)) & (wide_grain - 1)) == 0)
-            return move_grains<Stores, wide_grain>(node, at, held);
-        }
-        if (suits_single_elements<Stores>(node)) return move_grains<Stores, 1>(node, at, held);
-      }
+      if (detail::is_narrow(node) && try_without_turns<Stores>(node, at, held)) return;
     }
     // These searches take many registers, so few vectors move at once.
-    constexpr int batch =
-        is_piecewise<Node> && Elements == 1
-            ? 1
-            : (Elements > 1 ? kernel_tuning::rearranged_batch : kernel_tuning::fragment_vectors);
+    constexpr int singles = is_piecewise<Node> ? 1 : kernel_tuning::fragment_vectors;
+    constexpr int batch = Elements > 1 ? kernel_tuning::rearranged_batch : singles;
     for_batches<smaller(batch, Vectors)>(
         held, at.count, [&]<std::size_t Count>(int first, array<vector, Count>& some) {
           if constexpr (Stores) {
@@ -112,6 +97,29 @@ class staged_rearrangement {
             detail::load_requested(node, {}, at.requests_from<Elements, Count>(first), some);
           }
         });
+  }
+
+  template <bool Stores>
+  SEETHRU_DEVICE static bool try_without_turns(const Node& node, const vector_positions& at, vectors& held) {
+    if constexpr (seeks_interior) {
+      using element = std::conditional_t<Stores, value, const value>;
+      const auto first = detail::find_interior<element, Elements, Vectors>(node, at);
+      if (first.start != nullptr) {
+        move_interior<Stores>(first, at.gap, held);
+        return true;
+      }
+    }
+    // Loads of half a vector meet in the cache, so those serve for whole vectors too. Stores do not.
+    constexpr int wide_grain = Stores ? Elements : Elements / 2;
+    if constexpr (wide_grain > 1 && widest_access % sizeof(value) == 0) {
+      if (at.step == 1 && ((at.first | detail::boundaries_of(node)) & (wide_grain - 1)) == 0) {
+        move_grains<Stores, wide_grain>(node, at, held);
+        return true;
+      }
+    }
+    if (!suits_single_elements<Stores>(node)) return false;
+    move_grains<Stores, 1>(node, at, held);
+    return true;
   }
 
   template <bool Stores>

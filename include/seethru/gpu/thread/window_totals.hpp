@@ -2,6 +2,7 @@
 // and its own keep their order.
 #pragma once
 
+#include <seethru/meta/bounds.hpp>
 #include <seethru/reducer/totals.hpp>
 
 namespace seethru::detail {
