@@ -42,7 +42,8 @@ set(iterator_sources meta_test.cpp iterator_laws_test.cpp iterator_kinds_test.cp
                      rearranged_view_test.cpp porting_test.cpp)
 set(kernel_sources memory_test.cpp copy_test.cpp composition_test.cpp reduce_test.cpp limits_test.cpp
                    nd_copy_test.cpp along_test.cpp overlap_test.cpp element_test.cpp rearrange_test.cpp)
-set(ordered_sources scan_test.cpp select_test.cpp segment_test.cpp histogram_test.cpp statistics_test.cpp)
+set(ordered_sources scan_test.cpp select_test.cpp segment_test.cpp histogram_test.cpp)
+set(group_sources statistics_test.cpp transform_groups_test.cpp)
 
 if(SEETHRU_BACKEND STREQUAL "cpu")
   list(APPEND kernel_sources cpu_executor_test.cpp plan_test.cpp even_bins_test.cpp stream_memory_test.cpp)
@@ -60,10 +61,12 @@ endif()
 add_test_program(iterator_tests iterators ${iterator_sources})
 add_test_program(kernel_tests kernels ${kernel_sources})
 add_test_program(ordered_tests kernels ${ordered_sources})
+add_test_program(group_tests kernels ${group_sources})
 option(SEETHRU_CONTRACT_TESTS "Build the tests of random cases, faults and scale, which compile slowest" ON)
 if(SEETHRU_CONTRACT_TESTS)
   add_test_program(contract_tests contract contract/differential_copy_test.cpp contract/differential_group_test.cpp
-                   contract/differential_rearrange_test.cpp contract/fault_test.cpp contract/scale_test.cpp)
+                   contract/differential_rearrange_test.cpp contract/differential_transform_test.cpp
+                   contract/fault_test.cpp contract/scale_test.cpp)
   # The other programs have -std=c++20, in which the standard's traits differ.
   set_target_properties(contract_tests PROPERTIES CXX_EXTENSIONS ON)
 endif()

@@ -7,6 +7,7 @@
 #include <seethru/gpu/launch/in_order.hpp>
 #include <seethru/gpu/launch/reduce.hpp>
 #include <seethru/gpu/launch/scan_columns.hpp>
+#include <seethru/gpu/launch/transform_groups.hpp>
 // clang-format on
 
 #include <algorithm>
@@ -255,6 +256,22 @@ TEST_F(KernelChoice, SegmentsColumnsAndHistogramsHaveKernelsOfTheirOwn) {
   EXPECT_EQ(chosen(), "histogram 16");
   st::histogram(gpu, array<std::uint8_t>(), 0, 256, array<int>().slice(0, 0, 10'000));
   EXPECT_EQ(chosen(), "histogram index 16");
+}
+
+TEST_F(KernelChoice, GroupsAreReducedAndTransformedInOneKernel) {
+  const auto centre = [&](index_t columns, int axis, index_t offset = 0) {
+    const index_t rows = n / columns;
+    const auto in = array<float>(offset).slice(0, 0, rows * columns).reshape(rows, columns);
+    st::transform_groups(gpu, st::along(in, axis), matrix<float>(rows, columns, columns), st::sum,
+                         st::minus{});
+    return chosen();
+  };
+  EXPECT_EQ(centre(32, 1), "transform_rows aligned 16");
+  EXPECT_EQ(centre(1'001, 1), "transform_rows aligned 16");
+  EXPECT_EQ(centre(1'000, 1, 1), "transform_rows shifted 16");
+  EXPECT_EQ(centre(10, 1), "transform_boxes 16");
+  EXPECT_EQ(centre(n / 64, 0), "transform_boxes 16");
+  EXPECT_EQ(centre(8'192, 0), "transform_rows element 4");
 }
 
 TEST_F(KernelChoice, ManyRowsShareABlock) {

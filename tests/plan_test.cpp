@@ -3,6 +3,7 @@
 #include <seethru/gpu/plan/columns.hpp>
 #include <seethru/gpu/plan/in_order.hpp>
 #include <seethru/gpu/plan/splits.hpp>
+#include <seethru/gpu/plan/teams.hpp>
 #include <seethru/layout/footprint.hpp>
 #include <seethru/layout/straighten.hpp>
 #include <seethru/program/describe.hpp>
@@ -349,6 +350,35 @@ TEST(Planner, SplitsOfColumnsAreAsLongInNarrowStripsAsInWideOnes) {
   const auto wide = plan::plan_columns(256, 800'000, 4, 8, 16, device_with());
   EXPECT_LT(narrow.strip_bits, wide.strip_bits);
   EXPECT_EQ(narrow.rows_per_split, wide.rows_per_split);
+}
+
+void expect_sound_teams(const plan::team_job& job, const plan::gpu_limits& device) {
+  const plan::team_plan teams = plan::plan_teams(job, device);
+  const index_t team = 1 << teams.team_bits;
+  const index_t lanes = 1 << teams.lane_bits;
+  const index_t parts = teams.row_splits.value();
+  EXPECT_GE(parts * lanes * teams.depth, job.vectors);
+  EXPECT_GE(teams.splits / parts * (team / lanes) * teams.row_depth, job.rows);
+  EXPECT_TRUE(teams.splits == 1 || job.is_striped || team == device.block_size)
+      << "a warp joins one group's totals";
+  if (job.keeps_order) {
+    EXPECT_TRUE(teams.row_depth == 1 || (lanes == 1 && parts == 1)) << "a thread's rows must be whole";
+    EXPECT_TRUE(parts == 1 || lanes == team) << "part of a row must be all that a split has";
+  }
+  EXPECT_LE(job.groups * (teams.splits - 1) * job.total_bytes,
+            (4 << 20) + (job.groups * job.rows * job.vectors * job.vector_bytes / 100));
+}
+
+TEST(Planner, TeamsCoverTheirGroupsInOrderWithLittleScratch) {
+  const auto up_to = [](int bits) { return random_between(1, index_t{1} << random_between(0, bits)); };
+  for (int trial = 0; trial < 20'000 && !HasFailure(); ++trial) {
+    SCOPED_TRACE(trial);
+    const int bytes = 1 << random_between(0, 8);
+    const index_t kind = random_between(0, 2);
+    expect_sound_teams({up_to(17), up_to(10), up_to(16), bytes, std::min(bytes, 16),
+                        16 << random_between(0, 3), kind == 1, kind == 2, 0},
+                       device_with(up_to(8), 64 << random_between(0, 2)));
+  }
 }
 
 TEST(Planner, SplitsCoverEveryRoundOnce) {

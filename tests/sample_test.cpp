@@ -150,6 +150,28 @@ TEST_F(Sample, ReducesSegmentsAndRuns) {
   EXPECT_EQ(out.read(), tabulate<int>(count, [](index_t k) { return k + 1; }));
 }
 
+TEST_F(Sample, TransformsGroups) {
+  constexpr index_t n = 60'000;
+  const ints values = random_values<int>(n, -9, 9);
+  device_array<int> in(values);
+  auto out = zeros<int>(n);
+  const auto expect_less_sums = [&](auto group_of) {
+    ints sums(n);
+    for (index_t i = 0; i < n; ++i) sums[group_of(i)] += values[i];
+    EXPECT_TRUE(same(out.read(), tabulate<int>(n, [&](index_t i) { return values[i] - sums[group_of(i)]; })));
+  };
+  for (const index_t columns : {3, 100, 30'000}) {
+    for (const int axis : {0, 1}) {
+      st::transform_groups(device(), st::along(in.view().reshape(-1, columns), axis), out.view(), st::sum,
+                           st::minus{});
+      expect_less_sums([&](index_t i) { return axis == 0 ? i % columns : i / columns; });
+    }
+  }
+  device_array<int> offsets(tabulate<int>((n / 6) + 1, [](index_t k) { return 6 * k; }));
+  st::transform_groups(device(), st::segments(in.view(), offsets.view()), out.view(), st::sum, st::minus{});
+  expect_less_sums([](index_t i) { return i / 6; });
+}
+
 TEST(SampleOnTheHost, TheCpuExecutorIsThereUnderEveryCompiler) {
   const ints values{1, 2, 3};
   ints out(3);

@@ -13,6 +13,7 @@
 #include <seethru/algorithm/scan.hpp>
 #include <seethru/algorithm/select.hpp>
 #include <seethru/algorithm/transfer.hpp>
+#include <seethru/algorithm/transform_groups.hpp>
 #include <seethru/backend/buffer.hpp>
 #include <seethru/backend/executors.hpp>
 #include <seethru/backend/texture.hpp>

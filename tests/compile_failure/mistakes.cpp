@@ -97,6 +97,14 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
   st::concat(0, in, st::repeat(1.0, 3));
 #elif defined(BITS_OF_SIGNED)
   st::unpack_bits(in);
+#elif defined(TRANSFORM_WITHOUT_THE_RESULT)
+  st::transform_groups(ex, in, st::discard, st::sum, st::identity{});
+#elif defined(TRANSFORM_BEFORE_THE_REDUCER)
+  st::transform_groups(ex, in, st::discard, st::minus{}, st::sum);
+#elif defined(TRANSFORM_TO_NOTHING)
+  st::transform_groups(ex, in, st::discard, st::sum, [](int, long) {});
+#elif defined(RESULTS_READ_ONLY)
+  st::transform_groups(ex, in, st::discard, st::iota(1), st::sum, st::minus{});
 #elif defined(HOST_ONLY_SPREAD)
   st::reduce(ex, st::map(st::spread(host_only{}), st::zip(in)));
 #elif defined(HOST_ONLY_FUNCTION)

@@ -10,7 +10,7 @@ namespace tests {
 
 class float_calls {
  public:
-  static constexpr int kinds = 8;
+  static constexpr int kinds = 11;
 
   /// `n` is a multiple of 1,024.
   float_calls(const st::default_executor& ex, index_t n)
@@ -38,10 +38,13 @@ class float_calls {
     if (kind == 4) st::inclusive_scan(ex, in_, out_);
     if (kind == 5) st::inclusive_scan(ex, st::along(matrix, 0), out_);
     if (kind == 6) st::histogram(ex, in_, 0, 150, first(100));
+    if (kind == 7) st::transform_groups(ex, st::along(st::view(in_, 2, -1), 1), out_, st::sum, st::minus{});
+    if (kind == 8) st::transform_groups(ex, st::along(matrix, 0), out_, st::sum, st::minus{});
+    if (kind == 9) st::transform_groups(ex, st::segments(in_, offsets_), out_, st::sum, st::minus{});
     if (kind == overlapping) st::copy(ex, st::view(out_).flip(0), out_);
   }
   static constexpr int column_sum = 1;
-  static constexpr int overlapping = 7;
+  static constexpr int overlapping = 10;
 
  private:
   st::buffer<float> in_;

@@ -119,6 +119,39 @@ struct composition {
   static result step(const result& total, const element& x, index_t) { return compose_records{}(total, x); }
 };
 
+/// An input of any rank and strides, or with `Dense`, a plain array.
+template <class Reduction, bool Dense>
+struct random_input : placed<typename Reduction::element> {
+  using element = typename Reduction::element;
+
+  explicit random_input(random_case& drawn)
+      : placed<element>(
+            Dense ? drawn.dense_input<element>(random_case::length(std::max<index_t>(sizeof(element), 8)))
+                  : drawn.input<element>(random_case::extents(sizeof(element)))) {}
+
+  auto composed() const {
+    if constexpr (Dense) {
+      return st::map(owning_identity{}, Reduction::over(this->dense()));
+    } else {
+      return Reduction::over(this->view());
+    }
+  }
+
+  /// Calls `visit(position, result before it, result after it)`, and returns each group's result.
+  template <class Visit>
+  auto walk(const std::vector<indices>& groups, const Visit& visit) const {
+    const std::vector<element> all = this->values();
+    return tabulate<typename Reduction::result>(std::ssize(groups), [&](index_t group) {
+      auto total = Reduction::of_nothing();
+      for (index_t k = 0; k < std::ssize(groups[group]); ++k) {
+        const auto before = std::exchange(total, Reduction::step(total, all[groups[group][k]], k));
+        visit(groups[group][k], before, total);
+      }
+      return total;
+    });
+  }
+};
+
 // A grouping has the `members` of each group, by position, and `of(view)` for the library.
 
 struct by_axes {

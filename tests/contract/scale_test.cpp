@@ -42,7 +42,7 @@ TEST_F(Beyond32Bits, Statistics) {
   EXPECT_EQ(count, n);
   EXPECT_EQ(high, n / 2);
   EXPECT_NEAR(variance, 1, 1e-4);
-  EXPECT_NEAR(log_sum, 1001 + std::log(n / 2 * (1 + std::exp(-2.0))), 2e-4);
+  EXPECT_NEAR(log_sum, 1001 + std::log(0.5 * n * (1 + std::exp(-2.0))), 2e-4);
 }
 
 /// Keeps the values written from position `first` on.
@@ -60,6 +60,14 @@ TEST_F(Beyond32Bits, CopyReachesTheLastPosition) {
   const auto out = st::make_tabulate_output_iterator(keep_ending{first, ending.data()});
   st::copy(device(), st::iota(first + 5), st::view(out, first + 5));
   EXPECT_TRUE(same(ending.read(), tabulate<index_t>(5, [](index_t i) { return first + i; })));
+}
+
+TEST_F(Beyond32Bits, TransformsOneGroup) {
+  constexpr index_t n = two_to_32 + 3;
+  auto ending = zeros<index_t>(5);
+  const auto out = st::view(st::make_tabulate_output_iterator(keep_ending{n - 5, ending.data()}), n);
+  st::transform_groups(device(), st::iota(n), out, st::element_count, st::minus{});
+  EXPECT_EQ(ending.read(), (indices{-5, -4, -3, -2, -1}));
 }
 
 TEST_F(Beyond32Bits, OffsetsInMemory) {

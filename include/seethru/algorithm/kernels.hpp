@@ -6,6 +6,7 @@
 #include <seethru/cpu/in_order.hpp>
 #include <seethru/cpu/reduce.hpp>
 #include <seethru/cpu/scan_columns.hpp>
+#include <seethru/cpu/transform_groups.hpp>
 #include <seethru/platform/config.hpp>
 
 #if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP || SEETHRU_HAS_SYCL
@@ -14,4 +15,5 @@
 #include <seethru/gpu/launch/in_order.hpp>
 #include <seethru/gpu/launch/reduce.hpp>
 #include <seethru/gpu/launch/scan_columns.hpp>
+#include <seethru/gpu/launch/transform_groups.hpp>
 #endif

@@ -89,11 +89,11 @@ typename Operation::result waited_empty([[maybe_unused]] const Backend& backend,
 }
 
 template <class Backend, class Operation, class MakeOutput, class Table>
-void give_empty_results(const Backend& backend, index_t groups, const Operation& op, const MakeOutput& output,
-                        Table& results) {
+void give_empty_results(const Backend& backend, const char* algorithm, index_t groups, const Operation& op,
+                        const MakeOutput& output, Table& results) {
   const auto none = op.empty();
-  call_trace trace("reduce_into", Backend::name);
-  detail::write_results(backend, "reduce_into", results, trace, [&] {
+  call_trace trace(algorithm, Backend::name);
+  detail::write_results(backend, algorithm, results, trace, [&] {
     trace.print("none", per_axis<1>{{0}}, 0);
     detail::for_each_index(backend, groups, detail::giving_empty(op, none, output()));
   });
@@ -106,13 +106,7 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
   const unsigned axes = grouped.axes;
   const auto op = detail::operation_for<typename Backend::site, typename View::value_type>(reducer);
   if constexpr (accepts<Backend, Out, const typename decltype(op)::result&>()) {
-    index_t groups = 1;
-    for (int k = 0; k < View::rank; ++k) groups *= ((axes >> k) & 1U) != 0 ? 1 : in.shape()[k];
-    constexpr bool fits_any = summary_of<typename Out::source_type>::fits_any_shape;
-    if (!fits_any && out.size() != groups) {
-      fail("reduce_into: out needs ", groups, " elements, one for each group of shape ", in.shape(),
-           ", but has ", out.size(), " in shape ", out.shape());
-    }
+    const index_t groups = detail::checked_group_count("reduce_into", "out", grouped, out);
     const auto reduce_to = [&](const auto& to) {
       auto results = detail::output_table("reduce_into", to);
       if (groups == 0) return call_trace("reduce_into", Backend::name).print("none", in.shape(), 0);
@@ -120,7 +114,7 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
       const auto output = [&] {
         return stored_in<decltype(results.template sited<Backend>())>{results.template sited<Backend>()};
       };
-      if (in.empty()) return detail::give_empty_results(backend, groups, op, output, results);
+      if (in.empty()) return detail::give_empty_results(backend, "reduce_into", groups, op, output, results);
       detail::reduce_groups(backend, "reduce_into", in, axes, op, output, results);
     };
     detail::write_safely(backend, "reduce_into", {groups, false}, detail::reading_views(in), reduce_to,

@@ -1,6 +1,7 @@
 // `reduce_into` over segments.
 #pragma once
 
+#include <seethru/algorithm/group_sizes.hpp>
 #include <seethru/algorithm/in_order.hpp>
 #include <seethru/algorithm/kernels.hpp>
 
@@ -33,11 +34,7 @@ void reduce_groups_into(const Backend& backend, const segment_groups<View, Offse
   auto op = detail::scanning_with<typename Backend::site, typename View::value_type>(reducer);
   using result = typename decltype(op)::result;
   if constexpr (accepts<Backend, Out, const result&>()) {
-    const index_t count = groups.offsets.size() - 1;
-    if (!summary_of<typename Out::source_type>::fits_any_shape && out.size() != count) {
-      fail("reduce_into: out needs ", count, " elements, one fewer than the offsets, but has ", out.size(),
-           " in shape ", out.shape());
-    }
+    const index_t count = detail::checked_group_count("reduce_into", "out", groups, out);
     detail::write_safely(
         backend, "reduce_into", {count, false}, detail::reading_views(groups.elements, groups.offsets),
         [&](const auto& to) { detail::reduce_segments(backend, groups.elements, groups.offsets, to, op); },

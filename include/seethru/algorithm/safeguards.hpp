@@ -120,7 +120,8 @@ struct written_arrays {
 };
 
 template <class View>
-SEETHRU_PLANNING void check_no_repeated_output(const char* algorithm, const View& out) {
+SEETHRU_PLANNING void check_no_repeated_output(const char* algorithm, const View& out,
+                                               const char* name = "out") {
   if (out.empty()) return;
   const auto source = detail::strided_source(out);
   using source_type = std::remove_const_t<decltype(source)>;
@@ -137,14 +138,14 @@ SEETHRU_PLANNING void check_no_repeated_output(const char* algorithm, const View
     return -1;
   };
   if (const int axis = repeating_axis(); axis >= 0)
-    fail(algorithm, ": out has stride 0 on axis ", axis, " of shape ", out.shape(),
+    fail(algorithm, ": ", name, " has stride 0 on axis ", axis, " of shape ", out.shape(),
          ", so its elements share one place");
 
   bool repeats = arrays.any([&](int i) { return arrays.of[i].places < out.size(); });
   if constexpr (summary_of<source_type>::has_unravelled)
     repeats = repeats || (detail::straighten_leaves(work, source) && repeating_axis() >= 0);
   if (repeats)
-    fail(algorithm, ": out, of shape ", out.shape(),
+    fail(algorithm, ": ", name, ", of shape ", out.shape(),
          ", is a reshape or rearrangement of an axis with stride 0, so its elements share one place");
 }
 

@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <seethru/algorithm/group_sizes.hpp>
 #include <seethru/algorithm/in_order.hpp>
 #include <seethru/algorithm/kernels.hpp>
 #include <seethru/algorithm/misfits.hpp>
@@ -104,20 +105,6 @@ struct scan_call {
   }
 };
 
-/// The elements of some groups, then any other view that they are made from.
-template <class Groups>
-auto views_of(const Groups& groups) {
-  if constexpr (is_view<Groups>) {
-    return detail::reading_views(groups);
-  } else if constexpr (is_groups<Groups, segment_groups>) {
-    return detail::reading_views(groups.elements, groups.offsets);
-  } else if constexpr (is_groups<Groups, run_groups>) {
-    return detail::reading_views(groups.elements, groups.keys);
-  } else {
-    return detail::reading_views(groups.elements);
-  }
-}
-
 template <bool Inclusive, class Backend, class Groups, class Out, class Reducer>
 void scan_groups(const Backend& backend, const Groups& groups, const Out& out, const Reducer& reducer) {
   const char* const algorithm = Inclusive ? "inclusive_scan" : "exclusive_scan";
@@ -127,11 +114,7 @@ void scan_groups(const Backend& backend, const Groups& groups, const Out& out, c
   auto op = detail::scanning_with<typename Backend::site, typename in_type::value_type>(reducer);
   using result = typename decltype(op)::result;
   if constexpr (accepts<Backend, Out, const result&>()) {
-    if (!summary_of<typename Out::source_type>::fits_any_shape && out.size() != in.size()) {
-      fail(algorithm, ": out needs ", in.size(), " elements, as in has in shape ", in.shape(), ", but has ",
-           out.size(), " in shape ", out.shape());
-    }
-    detail::check_no_repeated_output(algorithm, out);
+    detail::check_output_for_elements(algorithm, in, out);
     if (in.empty()) return call_trace(algorithm, Backend::name).print("none", in.shape(), 0);
 
     const auto form = [&] {

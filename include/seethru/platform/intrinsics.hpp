@@ -93,6 +93,16 @@ SEETHRU_INLINE bool store_streaming([[maybe_unused]] void* to, [[maybe_unused]] 
   return SEETHRU_NVIDIA_PASS != 0;
 }
 
+/// The same for a load of words that will not be needed again.
+SEETHRU_INLINE bool load_streaming([[maybe_unused]] std::uint32_t* words, [[maybe_unused]] const void* from) {
+#if SEETHRU_NVIDIA_PASS
+  asm volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "l"(__cvta_generic_to_global(from)));
+#endif
+  return SEETHRU_NVIDIA_PASS != 0;
+}
+
 /// The upper half of the full product.
 SEETHRU_INLINE constexpr std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::uint32_t>((std::uint64_t{a} * b) >> 32U);

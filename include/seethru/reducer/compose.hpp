@@ -85,7 +85,10 @@ struct reducer_then : reducer_base {
     using operation = operation_t<Reducer, T, Site>;
     static_assert(shows_result_type<G>::value && std::is_invocable_v<G&, typename operation::result>,
                   "seethru: then's function cannot take the reducer's result");
-    using result = value_t<std::invoke_result_t<G&, typename operation::result>>;
+    using returned = std::invoke_result_t<G&, typename operation::result>;
+    static_assert(!std::is_void_v<returned>, "seethru: then's function must return a value");
+    using result =
+        value_t<std::conditional_t<std::is_void_v<returned>, typename operation::result, returned>>;
     return operation_then<function<G, Site>, result, operation>{inner.template bind<T, Site>(), {g}};
   }
 };

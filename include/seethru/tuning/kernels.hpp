@@ -16,6 +16,7 @@ struct hopper_kernels {
   static constexpr int narrow_rearranged_blocks = 4;  ///< Where vectors are not wide.
   static constexpr int band_blocks = 4;
   static constexpr int box_blocks = 4;
+  static constexpr int transform_blocks = 4;
   static constexpr int ordered_blocks = 3;
   static constexpr int patch_blocks = 4;
   static constexpr int window_blocks = 5;
@@ -26,9 +27,10 @@ struct hopper_kernels {
   static constexpr bool overlaps_loads = true;  ///< Of several shifted operands, which takes more registers.
 
   // Loads.
-  static constexpr int fragment_bytes = 128;  ///< That a thread loads before it uses any.
-  static constexpr int fragment_vectors = 4;  ///< Twice as many if they are narrow, or are only summed.
-  static constexpr int reread_bytes = 128;    ///< Of widened elements that a reducer reads twice. Not fitted.
+  static constexpr int fragment_bytes = 128;    ///< That a thread loads before it uses any.
+  static constexpr int fragment_vectors = 4;    ///< Twice as many if they are narrow, or are only summed.
+  static constexpr int reread_elements = 16;    ///< That a thread holds for a reducer that reads them twice.
+  static constexpr int transform_vectors = 8;   ///< The most, where groups are reduced and then transformed.
   static constexpr int rearranged_vectors = 4;  ///< The most, where an operand is a rearrangement.
   static constexpr int rearranged_batch = 2;    ///< Of those, that are searched for and loaded at once.
   static constexpr int loose_elements = 16;     ///< That are loaded at once where they are not neighbours.
@@ -83,6 +85,7 @@ struct generic_kernels : hopper_kernels {
   static constexpr int narrow_rearranged_blocks = 2;
   static constexpr int band_blocks = 2;
   static constexpr int box_blocks = 2;
+  static constexpr int transform_blocks = 2;
   static constexpr int patch_blocks = 2;
   static constexpr int window_blocks = 2;
   static constexpr int column_blocks = 2;

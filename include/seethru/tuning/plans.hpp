@@ -55,6 +55,23 @@ struct plan_tuning {
   index_t waves = 3;
   index_t one_level_totals = 40;  ///< For each thread. More are joined in two levels.
 
+  // Groups that are reduced and then transformed.
+  index_t shortest_team_row = 2;  ///< In vectors. Shorter rows are better off in box tiles.
+  index_t shortest_team_row_with_tails = 32;
+  index_t team_thread_bytes = 192;  ///< Of a thread's share, before its team grows.
+  index_t team_run_bytes = 64;      ///< That a team's threads should touch side by side.
+  index_t team_strip_bytes = 512;   ///< The same across columns.
+  index_t team_threads = 1024;      ///< For each processor. With fewer, teams grow and groups are split.
+  index_t longest_unsplit_bytes = 64 << 10;
+  index_t split_bytes = 32 << 10;
+  index_t shortest_split_bytes = 8 << 10;
+  index_t longest_split_bytes = 4 << 20;  ///< It bounds the error of a float sum.
+  index_t split_join_bytes = 512;         ///< That a split should have for each total that it joins.
+  index_t split_lag_percent =
+      25;  ///< Of the blocks that run at once, between reducing a split and transforming it.
+  index_t shortest_segment_tile = 256;  ///< Items of the merge path, for one warp.
+  index_t longest_segment_tile = 2048;
+
   // Passes in order.
   index_t searching_waves = 2;  ///< With more tiles a block, a scan of segments finds them all ahead.
   index_t fewest_selected_spans = 4096;  ///< For each processor, where whole rows are selected.

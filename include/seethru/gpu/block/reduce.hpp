@@ -55,6 +55,29 @@ SEETHRU_DEVICE void block_reduce(const thread_block auto& block, const Operation
   }
 }
 
+/// Gives all of a row's threads the total that its thread of rank 0 has. It needs the shared memory of
+/// `block_reduce`.
+template <class Total, bool Striped>
+SEETHRU_DEVICE void block_broadcast(const thread_block auto& block, Total& total,
+                                    const row_threads<Striped>& row, void* shared) {
+  if (row.bits == 0) return;
+  if (!Striped && (1 << row.bits) <= block.warp_size()) {
+    total = detail::from_lane(block, total, detail::lane_of(block) - row.rank);
+    return;
+  }
+  auto* const slots = static_cast<unaligned_raw<Total>*>(shared);
+  const int room = Striped ? block.size() / 2 : warp_slots;
+  int slot = Striped ? block.thread() - (row.rank * row.rows) : block.thread() >> row.bits;
+  SEETHRU_NO_UNROLL
+  for (int left = Striped ? row.rows : block.size() >> row.bits; left > 0; left -= room, slot -= room) {
+    const bool has_slot = 0 <= slot && slot < room;
+    block.barrier();
+    if (has_slot && row.rank == 0) slots[slot].set(total);
+    block.barrier();
+    if (has_slot) total = slots[slot].get();
+  }
+}
+
 /// For `rows` striped rows, a power of two: returns the total of the row's earlier threads, and gives `all`
 /// that of all of them. It keeps order, and needs a total of shared memory for each thread.
 template <combining Operation>

@@ -3,34 +3,12 @@
 #pragma once
 
 #include <seethru/gpu/block/boxes.hpp>
-#include <seethru/gpu/thread/prefetch.hpp>
 #include <seethru/gpu/thread/row_fragments.hpp>
-#include <seethru/program/actions.hpp>
+#include <seethru/gpu/thread/run_fragment.hpp>
 
 namespace seethru::detail {
 
-/// Runs a program on a fragment's full vectors, in registers, and stores them. The whole warp must come here.
-template <class Program, class Rows>
-SEETHRU_DEVICE void run_fragment(const thread_block auto& block, const Program& program,
-                                 fragment<Rows>& mine) {
-  using shape = typename Rows::shape;
-  // `for_each` stores between its loads, so only a prefetch lets them overlap.
-  SEETHRU_UNROLL
-  for (int u = 1; is_for_each<Program> && u < shape::vectors; ++u) {
-    if (mine.is_full(u)) detail::prefetch_operands<cache::l1, false>(program, mine.offsets_of(u, 0));
-  }
-  SEETHRU_UNROLL
-  for (int u = 0; u < shape::vectors; ++u) {
-    if (!mine.is_full(u)) continue;
-    mine.open(u);
-    SEETHRU_UNROLL
-    for (int k = 0; k < shape::elements; ++k) program.at(typename fragment<Rows>::position{mine, u, k});
-    mine.close(u);
-  }
-  mine.store(block, block.shared() + ((block.thread() - detail::lane_of(block)) * shape::exchange_bytes));
-}
-
-/// Runs it on the rest, an element at a time.
+/// Runs a program on the vectors of a fragment that are not full, an element at a time.
 template <class Program, class Rows>
 SEETHRU_DEVICE void run_tails(const Program& program, const Rows& rows, const fragment<Rows>& mine) {
   mine.for_tails(false, [&](const auto& first, int count) {
@@ -52,7 +30,7 @@ struct each_kernel {
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     fragment<rows_type> mine(
         program, rows, rows.locate(origin, (block.index() * block.size()) + block.thread(), rows.fragments));
-    detail::run_fragment(block, program, mine);
+    detail::run_fragment(block, program, mine, block.shared());
     if (rows.may_have_tails(mine)) detail::run_tails(program, rows, mine);
   }
 };

@@ -52,7 +52,7 @@ struct each_band_kernel : band_plan<operands_t<Program>::size + 1> {
     SEETHRU_NO_UNROLL
     for (int row = 0; row < this->band_rows; row += shape::vectors, at.advance(own.step, shape::vectors)) {
       fragment<column> mine(program, own, fragment_place<count>{at, 0, rows - row, 0});
-      detail::run_fragment(block, program, mine);
+      detail::run_fragment(block, program, mine, block.shared());
       if (shape::loads_late && !mine.is_full(0)) detail::run_tails(program, own, mine);
     }
   }

@@ -4,8 +4,8 @@
 
 #include <seethru/gpu/grid/last_block.hpp>
 #include <seethru/gpu/thread/prefetch.hpp>
+#include <seethru/gpu/thread/reduce_fragment.hpp>
 #include <seethru/gpu/thread/row_fragments.hpp>
-#include <seethru/reducer/many.hpp>
 
 namespace seethru::detail {
 
@@ -25,11 +25,6 @@ struct reduce_kernel {
   using rows_type = row_fragments<shape, operands, MostAxes, !Operation::commutes>;
   using total_type = total_of<Operation>;
   static constexpr int resident_blocks = sizeof(total_type) <= 32 ? shape::resident_blocks : 1;
-  /// Whether elements go to `start_many`, and how many vectors of them registers hold between its passes.
-  static constexpr bool rereads = rereading<Operation> && Operation::commutes && !Operation::keyed;
-  static constexpr int reread_vectors = power_of_two_up_to(
-      smaller(shape::vectors,
-              kernel_tuning::reread_bytes / (shape::elements * larger(sizeof(source_value_t<Program>), 4))));
 
   Program program;
   Operation op;
@@ -93,16 +88,9 @@ struct reduce_kernel {
   }
 
   SEETHRU_DEVICE void add_fragment(total_type& total, fragment<rows_type>& mine) const {
-    if constexpr (rereads) {
-      if (mine.is_full(shape::vectors - 1)) return add_batches<reread_vectors>(total, mine);
-    }
     // Where order matters, a fragment with a tail goes an element at a time from its start.
     const bool by_elements = !Operation::commutes && rows.may_have_tails(mine);
-    if constexpr (rereads && shape::elements > 1) {
-      add_batches<1>(total, mine);
-    } else if (mine.is_full(0) && !by_elements) {
-      detail::append(op, total, reduce_vectors(mine));
-    }
+    if (!by_elements) detail::add_full_vectors(op, total, program, rows, mine);
     if (!rows.may_have_tails(mine)) return;
     mine.for_tails(by_elements, [&](const offsets<operands>& start, int count) {
       auto state = op.start(detail::read(program, start));
@@ -110,45 +98,6 @@ struct reduce_kernel {
       for (int k = 1; k < count; ++k) op.extend(state, detail::read(program, start.after(rows.step, k)), k);
       detail::append(op, total, op.close(state, start.of[key], rows.step.of[key]));
     });
-  }
-
-  /// Takes the full vectors, `Vectors` at a time. Each batch must be full or empty.
-  template <int Vectors>
-  SEETHRU_DEVICE void add_batches(total_type& total, fragment<rows_type>& mine) const {
-    SEETHRU_UNROLL
-    for (int first = 0; first < shape::vectors; first += Vectors) {
-      if (Vectors == 1 && !mine.is_full(first)) continue;
-      const auto element = [&](int k) -> source_value_t<Program> {
-        const int u = first + (k / shape::elements);
-        mine.open(u);
-        return detail::read(program, typename fragment<rows_type>::position{mine, u, k % shape::elements});
-      };
-      detail::append(op, total, op.close(detail::start_many<Vectors * shape::elements>(op, element), 0, 0));
-    }
-  }
-
-  /// Even and odd elements may have an accumulator each, whose instructions need not wait for the other's.
-  SEETHRU_DEVICE typename Operation::partial reduce_vectors(fragment<rows_type>& mine) const {
-    constexpr int ways = Operation::commutes && shape::elements >= 4 ? 2 : 1;
-    const auto element = [&](int u, int k) -> read_t<Program> {
-      return detail::read(program, typename fragment<rows_type>::position{mine, u, k});
-    };
-    mine.open(0);
-    auto even = op.start(element(0, 0));
-    auto odd = ways == 2 ? op.start(element(0, 1)) : even;
-    SEETHRU_UNROLL
-    for (int u = 0; u < shape::vectors; ++u) {
-      if (!mine.is_full(u)) continue;  // Clang does not unroll a long loop that may end early
-      if (u > 0) mine.open(u);
-      SEETHRU_UNROLL
-      for (int k = u == 0 ? ways : 0; k < shape::elements; k += ways) {
-        op.extend(even, element(u, k), (u * rows.gap()) + k);
-        if (ways == 2) op.extend(odd, element(u, k + 1), (u * rows.gap()) + k);
-      }
-    }
-    auto total = op.close(even, mine.offsets_of(0, 0).of[key], rows.step.of[key]);
-    if (ways == 1) return total;
-    return op.combine(total, op.close(odd, mine.offsets_of(0, 1).of[key], rows.step.of[key]));
   }
 };
 

@@ -3,7 +3,7 @@
 // groups whole.
 #pragma once
 
-#include <seethru/gpu/block/boxes.hpp>
+#include <seethru/gpu/block/box_groups.hpp>
 #include <seethru/gpu/grid/last_block.hpp>
 
 namespace seethru::detail {
@@ -13,7 +13,7 @@ struct reduce_boxes_kernel {
   using operands = operands_t<Program>;
   using position = offsets<operands::size + 3>;
   static constexpr int group_number = operands::size;
-  static constexpr int key = operands::size + 1;
+
   static constexpr int resident_blocks = kernel_tuning::box_blocks;
 
   Program program;
@@ -44,17 +44,8 @@ struct reduce_boxes_kernel {
          ++round) {
       const auto tile = tiling.grid.locate((set * tiling.tiles_per_set) + round);
       const position origin = detail::load_boxes(block, program, tiling, tile, block.shared());
-      total_of<Operation> in_tile;
-      SEETHRU_NO_UNROLL
-      for (int item = is_busy ? block.thread() : tiling.items.count; item < tiling.items.count;
-           item += groups() << threads.bits) {
-        const position start = tiling.items.starts.after(origin, item);
-        const int length = tiling.items.loop.length(tile, start);
-        for_lines(tile, start, [&](const position& line) {
-          detail::append(op, in_tile, reduce_line(block, line, length));
-        });
-      }
-      detail::append(op, total, in_tile);
+      if (is_busy)
+        detail::append(op, total, detail::reduce_box_share(block, op, program, tiling, tile, origin));
       block.barrier();
     }
 
@@ -73,53 +64,10 @@ struct reduce_boxes_kernel {
   SEETHRU_DEVICE void reduce_whole_groups(const thread_block auto& block) const {
     const auto tile = tiling.grid.locate(block.index());
     const position origin = detail::load_boxes(block, program, tiling, tile, block.shared());
-    const int length = tiling.items.loop.count;
-    SEETHRU_NO_UNROLL
-    for (int item = block.thread(); item < groups(); item += block.size()) {
-      for_lines(tile, tiling.items.starts.after(origin, item), [&](const position& start) {
-        auto total = reduce_line(block, start, length);
-        SEETHRU_NO_UNROLL
-        for (int later = groups(); later < tiling.items.count; later += groups())
-          detail::replace(
-              total, op.combine(total, reduce_line(block, tiling.items.starts.after(start, later), length)));
-        output(start.of[group_number], op.finish(total, group_size));
-      });
-    }
-  }
-
-  /// Calls `visit(its start)` for each line of the item at `start`.
-  SEETHRU_DEVICE void for_lines(const auto& tile, position start, const auto& visit) const {
-    SEETHRU_NO_UNROLL
-    for (int left = tiling.items.outer_loop.length(tile, start); left > 0;
-         --left, start.advance(tiling.items.outer_loop.step, 1))
-      visit(start);
-  }
-
-  SEETHRU_DEVICE typename Operation::partial reduce_line(const thread_block auto& block,
-                                                         const position& start, int length) const {
-    if constexpr (pivoting<Operation>) {
-      total_of<Operation> total;
-      SEETHRU_NO_UNROLL
-      for (int first = 0; first < length; first += longest_pivoted) {
-        detail::append(op, total,
-                       accumulate(block, start.after(tiling.items.loop.step, first),
-                                  smaller(length - first, longest_pivoted)));
-      }
-      return *total;
-    } else {
-      return accumulate(block, start, length);
-    }
-  }
-
-  /// A piece of a line, in one accumulator.
-  SEETHRU_DEVICE typename Operation::partial accumulate(const thread_block auto& block, const position& start,
-                                                        int length) const {
-    const box_position<operands::size + 3> first(block.shared(), start);
-    auto state = op.start(detail::read(program, first));
-    first.after(tiling.steps[0]).along(tiling.steps, 1, length, [&](const auto& later, int k) {
-      op.extend(state, detail::read(program, later), k);
+    detail::for_whole_groups(block, tiling, tile, origin, [&](const position& start) {
+      output(start.of[group_number],
+             op.finish(detail::reduce_whole_group(block, op, program, tiling, start), group_size));
     });
-    return op.close(state, start.of[key], tiling.items.loop.step.of[key]);
   }
 };
 

@@ -21,8 +21,8 @@ struct reduction_tiler {
   const layout& work;
   int group_rank;
   const gpu_limits& device;
-  bool keeps_order =
-      false;  ///< One thread then takes each group, which must have one axis and fit in a tile.
+  bool keeps_order = false;   ///< One thread then takes each group, which must have one axis.
+  bool holds_groups = false;  ///< A tile must have all of each of its groups, as it must to keep their order.
   const plan_tuning& tuning = *device.tuning;
   placement results{0, group_numbers(work).stride, nullptr, 4, true};
 
@@ -30,7 +30,7 @@ struct reduction_tiler {
   SEETHRU_PLANNING box_plan plan() const {
     const auto cost = [&](const tile_extents& tile) { return extra_cost(tile); };
     tile_extents least = one_element;
-    if (keeps_order) least[group_rank] = work.extent[group_rank];
+    for (int k = group_rank; (keeps_order || holds_groups) && k < work.rank; ++k) least[k] = work.extent[k];
     const tile_extents tile =
         tile_grower<decltype(cost)>{work, device, cost}.grow(least, /*always_fills=*/true);
     return {work, tile, with_reduced_axes(by_groups(tile), tile), device,

@@ -157,8 +157,8 @@ bool plan_tiling(box_tiling<Count, Count>& tiling, const layout& work, const gpu
 /// `work` has the `group_rank` axes of the groups first.
 template <int Arrays>
 bool plan_tiling(reduction_tiling<Arrays>& tiling, const layout& work, const gpu_limits& device,
-                 int group_rank, bool keeps_order) {
-  const reduction_tiler tiler{work, group_rank, device, keeps_order};
+                 int group_rank, bool keeps_order, bool holds_groups = false) {
+  const reduction_tiler tiler{work, group_rank, device, keeps_order, holds_groups};
   const box_plan plan = tiler.plan();
   const reduction_tile share = tiler.share_of(plan.tile);
   index_t groups = 1;

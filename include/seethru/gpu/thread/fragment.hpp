@@ -51,7 +51,8 @@ class fragment<Rows, leaf_list<Operands...>> {
   static constexpr bool loads_in_steps =
       is_streamed ||
       (kernel_tuning::overlaps_loads && std::is_same_v<typename shape::access, shifted_access> &&
-       detail::staged_inputs(detail::traits_of_each(leaf_list<Operands...>{})) > 1);
+       (shape::is_often_aligned ||
+        detail::staged_inputs(detail::traits_of_each(leaf_list<Operands...>{})) > 1));
 
   struct unstaged {};
 
@@ -178,6 +179,7 @@ class fragment<Rows, leaf_list<Operands...>> {
       at.first[u] = loads_all && !is_full(u) ? 0 : u * rows_.gap();
       at.full[u] = loads_all || is_full(u);
     }
+    if constexpr (Rows::shape::is_last_pass) at.is_last_use = writes(Operand::how) || rows_.is_unshared(i);
     return at;
   }
 

@@ -146,11 +146,13 @@ struct shape_for {
   static constexpr bool wide = value().wide;
   static constexpr bool takes_gaps = value().takes_gaps;
   static constexpr bool loads_late = value().loads_late;
-  /// A rearrangement keeps fewer loads in flight, so it needs more threads.
-  static constexpr int resident_blocks =
-      vectors == 1 ? 1
-                   : (has_rearranged<Program> && !wide ? kernel_tuning::narrow_rearranged_blocks
-                                                       : kernel_tuning::row_blocks);
+  /// Its rows then say which inputs no other thread needs: `is_unshared(operand)`.
+  static constexpr bool is_last_pass = false;
+  static constexpr bool is_often_aligned = false;  ///< Shifted access is then worth a test for that.
+  /// A rearrangement that goes by elements keeps few loads in flight, so it needs more threads.
+  static constexpr int wanted_blocks =
+      has_rearranged<Program> && !wide ? kernel_tuning::narrow_rearranged_blocks : kernel_tuning::row_blocks;
+  static constexpr int resident_blocks = vectors == 1 ? 1 : wanted_blocks;
   static constexpr int exchange_bytes = detail::coalesced_bytes(detail::traits_of_each(operands{}), elements);
 };
 

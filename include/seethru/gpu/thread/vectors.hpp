@@ -13,6 +13,7 @@ struct vector_addresses {
   index_t step;
   int first[Vectors];  ///< The elements from `start` to each vector.
   bool full[Vectors];
+  bool is_last_use = false;  ///< If so, aligned vectors should be the first to leave the caches.
 
   /// Calls `visit(u, k, the offset from start)` for the first `Elements` of each full vector.
   template <int Elements, class Visit>
@@ -109,7 +110,10 @@ class staged_words {
   SEETHRU_DEVICE void load_aligned(const addresses& at) {
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) {
-      if (at.full[u]) detail::load_chunks<width, bytes>(held_[u].data(), at.start + at.first[u]);
+      if (at.full[u] && at.is_last_use)
+        detail::load_chunks<width, bytes, true>(held_[u].data(), at.start + at.first[u]);
+      if (at.full[u] && !at.is_last_use)
+        detail::load_chunks<width, bytes>(held_[u].data(), at.start + at.first[u]);
     }
   }
 
@@ -142,7 +146,9 @@ class staged_words {
       }
       SEETHRU_UNROLL
       for (int u = 0; u < Vectors; ++u) {
-        if (at.full[u]) detail::store_chunks<width, bytes, Streams>(at.start + at.first[u], held_[u].data());
+        if (!at.full[u]) continue;
+        at.is_last_use ? detail::store_chunks<width, bytes, true>(at.start + at.first[u], held_[u].data())
+                       : detail::store_chunks<width, bytes, Streams>(at.start + at.first[u], held_[u].data());
       }
     }
   }

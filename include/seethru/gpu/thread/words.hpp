@@ -24,10 +24,12 @@ SEETHRU_DEVICE unsigned misalignment(const void* address, int alignment) {
          static_cast<unsigned>(alignment - 1);
 }
 
-template <int Width, int Bytes>
+template <int Width, int Bytes, bool Streams = false>
 SEETHRU_DEVICE void load_chunks(std::uint32_t* to, const void* from) {
   SEETHRU_UNROLL
   for (int c = 0; c < Bytes / Width; ++c) {
+    if (Streams && Width == 16 && load_streaming(to + (4 * c), static_cast<const chunk<Width>*>(from) + c))
+      continue;
     const chunk<Width> loaded = static_cast<const chunk<Width>*>(from)[c];
     SEETHRU_UNROLL
     for (int w = 0; w < Width / 4; ++w) to[(c * Width / 4) + w] = loaded.word[w];

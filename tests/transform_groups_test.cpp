@@ -1,0 +1,278 @@
+// transform_groups, as softmax, normalisation and quantisation. contract/ has the random calls.
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "support/affine.hpp"
+#include "support/device.hpp"
+
+namespace tests::transforming {
+namespace {
+
+using TransformGroups = needs_device;
+using floats = std::vector<float>;
+using exact = long double;
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+struct to_probability {
+  SEETHRU_FN float operator()(float x, st::tuple<float, float> group) const {
+    return expf(x - st::get<0>(group)) / st::get<1>(group);
+  }
+};
+
+/// Replaces `count` values, `step` apart, with their softmax.
+void plain_softmax(float* values, index_t count, index_t step) {
+  exact most = -HUGE_VALL;
+  exact sum = 0;
+  for (index_t k = 0; k < count; ++k) most = std::max<exact>(most, values[k * step]);
+  for (index_t k = 0; k < count; ++k) sum += std::exp(values[k * step] - most);
+  for (index_t k = 0; k < count; ++k)
+    values[k * step] = static_cast<float>(std::exp(values[k * step] - most) / sum);
+}
+
+testing::AssertionResult all_near(const floats& actual, const floats& expected, float tolerance,
+                                  float floor = 0) {
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (std::isnan(expected[i])
+            ? !std::isnan(actual[i])
+            : !(std::abs(actual[i] - expected[i]) <= tolerance * std::max(std::abs(expected[i]), floor)))
+      return testing::AssertionFailure()
+             << "element " << i << " is " << actual[i] << ", and should be " << expected[i];
+  }
+  return testing::AssertionSuccess();
+}
+
+floats logits(index_t n) {
+  const ints drawn = random_values<int>(n, -128, 127);
+  return tabulate<float>(n, [&](index_t i) { return static_cast<float>(drawn[i]) / 16; });
+}
+
+/// Along the middle axis. With a negative `offset` it is in place; otherwise the output is so far past
+/// alignment.
+void expect_softmax(const floats& values, index_t length, index_t inner, index_t offset = 0) {
+  const auto n = std::ssize(values);
+  floats expected = values;
+  for (index_t group = 0; group < n / length; ++group)
+    plain_softmax(&expected[(group / inner * length * inner) + (group % inner)], length, inner);
+  device_array<float> in(values, offset < 0 ? -offset : 0);
+  auto other = zeros<float>(n, std::abs(offset));
+  device_array<float>& out = offset < 0 ? in : other;
+  st::transform_groups(device(), st::along(in.view().reshape(-1, length, inner), 1), out.view(),
+                       st::max_and_sum_exp, to_probability{});
+  EXPECT_TRUE(all_near(out.read(), expected, 1e-5F))
+      << n / length / inner << " x " << length << " x " << inner << ", offset " << offset;
+}
+
+TEST_F(TransformGroups, SoftmaxOfRowsOfEveryLength) {
+  for (const index_t length : {1, 2, 3, 8, 10, 32, 63, 77, 128, 1'000, 4'097, 20'000, 50'257}) {
+    const floats values = logits(length * std::max<index_t>(20'000 / length, 3));
+    for (const index_t offset : {0, 1, -3}) expect_softmax(values, length, 1, offset);
+  }
+}
+
+TEST_F(TransformGroups, SoftmaxOfColumns) {
+  for (const auto& [length, inner] : {std::pair{2, 5'000}, {64, 300}, {900, 70}, {30'000, 3}}) {
+    const floats values = logits(2 * length * inner);
+    for (const index_t offset : {0, -1}) expect_softmax(values, length, inner, offset);
+  }
+}
+
+TEST_F(TransformGroups, SoftmaxOfManyLongRows) {
+  if (!device_is_gpu()) GTEST_SKIP() << "only a GPU has more splits than run at once";
+  expect_softmax(logits(100 * 131'071), 131'071, 1, -1);
+}
+
+TEST_F(TransformGroups, MasksAndInfinities) {
+  constexpr index_t length = 4'097;
+  floats values = logits(6 * length);
+  std::fill_n(values.data(), length - 1, -infinity);
+  std::fill_n(&values[length], length, -1e9F);
+  std::fill_n(&values[2 * length], length, std::numeric_limits<float>::lowest());
+  std::fill_n(&values[3 * length], length, -infinity);
+  values[(4 * length) + 2'000] = std::numeric_limits<float>::quiet_NaN();
+  expect_softmax(values, length, 1);
+}
+
+TEST_F(TransformGroups, SoftmaxOfSegmentsLeavesTheRestAlone) {
+  ints offsets{5};
+  for (const int length : {0, 1, 3, 0, 0, 700, 2, 40'000, 16, 0}) offsets.push_back(offsets.back() + length);
+  for (int k = 0; k < 3'000; ++k) offsets.push_back(offsets.back() + (k / 100 % 2 * (k % 7)));
+  floats expected = logits(offsets.back() + 9);
+  device_array<float> data(expected);
+  for (std::size_t k = 0; k + 1 < offsets.size(); ++k)
+    plain_softmax(&expected[offsets[k]], offsets[k + 1] - offsets[k], 1);
+  device_array<int> bounds(offsets);
+  st::transform_groups(device(), st::segments(data.view(), bounds.view()), data.view(), st::max_and_sum_exp,
+                       to_probability{});
+  EXPECT_TRUE(all_near(data.read(), expected, 1e-5F));
+}
+
+struct has_weight {
+  SEETHRU_FN bool operator()(float /*x*/, st::bfloat16 gain) const { return static_cast<float>(gain) != 0; }
+};
+
+struct first_part {
+  SEETHRU_FN float operator()(float x, st::bfloat16 /*gain*/) const { return x; }
+};
+
+struct to_normal {
+  SEETHRU_FN float operator()(float x, st::bfloat16 gain, st::tuple<float, float> group) const {
+    return ((x - st::get<0>(group)) / sqrtf(st::get<1>(group)) * static_cast<float>(gain)) + 1;
+  }
+};
+
+/// Group normalisation, with a gain for each channel. Channels whose gain is 0 do not count, but are
+/// transformed.
+void expect_normalised(const floats& values, const floats& gains, index_t pixels) {
+  const index_t size = std::ssize(gains) * pixels;
+  const index_t groups = std::ssize(values) / size;
+  floats expected = values;
+  floats expected_means;
+  for (index_t first = 0; first < groups * size; first += size) {
+    const auto total = [&](auto term) {
+      exact sum = 0;
+      for (index_t k = 0; k < size; ++k) sum += gains[k / pixels] != 0 ? term(values[first + k]) : 0;
+      return sum;
+    };
+    const exact count = total([](exact) { return 1.0L; });
+    const exact mean = total(std::identity{}) / count;
+    const exact spread = std::sqrt(total([&](exact x) { return (x - mean) * (x - mean); }) / count);
+    expected_means.push_back(static_cast<float>(mean));
+    for (index_t k = 0; k < size; ++k)
+      expected[first + k] = static_cast<float>(((values[first + k] - mean) / spread * gains[k / pixels]) + 1);
+  }
+
+  device_array<float> data(values);
+  device_array<st::bfloat16> weights(
+      tabulate<st::bfloat16>(std::ssize(gains), [&](index_t k) { return st::bfloat16(gains[k]); }));
+  auto means = zeros<float>(groups);
+  const auto parts = st::zip(data.view().reshape(groups, -1, pixels), weights.view().reshape(-1, 1));
+  const auto moments = st::where(st::spread(has_weight{}),
+                                 st::on(st::spread(first_part{}), st::together(st::mean, st::variance)));
+  st::transform_groups(device(), st::along(parts, 1, 2), data.view(), st::zip(means.view(), st::discard),
+                       moments, st::spread(to_normal{}));
+  EXPECT_TRUE(all_near(data.read(), expected, 1e-3F, 1)) << pixels << " pixels";
+  EXPECT_TRUE(all_near(means.read(), expected_means, 1e-6F)) << pixels << " pixels";
+}
+
+TEST_F(TransformGroups, NormalisesAboutALargeMean) {
+  expect_normalised({9'999, 10'001}, {1, 1}, 1);
+  for (const index_t pixels : {1, 9, 256, 7'001}) {
+    floats values = logits(std::max<index_t>(3'000 / pixels, 2) * 5 * pixels);
+    for (float& x : values) x += 1'000;
+    expect_normalised(values, {1, 0, -2, 0.5F, 3}, pixels);
+  }
+}
+
+struct after_all {
+  SEETHRU_FN affine operator()(affine x, affine all) const { return compose{}(all, x); }
+};
+
+TEST_F(TransformGroups, AFoldKeepsItsOrderAcrossRowsAndSplits) {
+  for (const auto& [rows, columns] :
+       {std::pair{1, 5}, {1, 100'001}, {2, 100}, {7, 700}, {3, 20'001}, {2'000, 30}}) {
+    const auto values = random_objects<std::uint32_t>(2 * rows * (columns + 1));
+    const auto element = [&, width = columns](index_t i) {
+      return make_affine{}(values[i + (i / width) + 1]);
+    };
+    const index_t size = index_t{rows} * columns;
+    std::vector<affine> totals(2, affine{1, 0});
+    for (index_t i = 0; i < 2 * size; ++i) totals[i / size] = compose{}(totals[i / size], element(i));
+
+    device_array<std::uint32_t> in(values);
+    auto out = zeros<affine>(2 * size);
+    const auto boxes = in.view().reshape(2, rows, columns + 1).slice(2, 1, columns + 1);
+    st::transform_groups(device(), st::along(st::map(make_affine{}, boxes), 1, 2), out.view(),
+                         st::fold(compose{}), after_all{});
+    EXPECT_TRUE(same(out.read(), tabulate<affine>(2 * size, [&](index_t i) {
+                       return after_all{}(element(i), totals[i / size]);
+                     })));
+  }
+}
+
+struct magnitude {
+  SEETHRU_FN float operator()(float x) const { return fabsf(x); }
+};
+
+struct to_scale {
+  SEETHRU_FN float operator()(float most) const { return most / 128; }
+};
+
+struct to_byte {
+  SEETHRU_FN int operator()(float x, float scale) const { return static_cast<int>(rintf(x / scale / 2)); }
+};
+
+class Quantise : public needs_device {
+ protected:
+  static void run(device_array<st::bfloat16>& in, index_t rows, index_t columns,
+                  st::dense_view<std::int8_t> out, st::dense_view<float> scales) {
+    st::transform_groups(device(), st::along(st::view(in.data(), rows, columns), -1), out, scales,
+                         st::then(st::on(magnitude{}, st::max), to_scale{}), to_byte{});
+  }
+};
+
+TEST_F(Quantise, GivesEachBlocksScale) {
+  for (const index_t columns : {32, 48, 1'001}) {
+    constexpr index_t rows = 300;
+    floats values = logits(rows * columns);
+    for (index_t row = 0; row < rows; ++row)
+      values[(row * columns) + (row % columns)] = -static_cast<float>(8 << (row % 3));
+    device_array<st::bfloat16> in(
+        tabulate<st::bfloat16>(rows * columns, [&](index_t i) { return st::bfloat16(values[i]); }));
+    auto out = zeros<std::int8_t>(rows * columns);
+    auto scales = zeros<float>(rows);
+    run(in, rows, columns, out.view(), scales.view());
+    const auto scale_of = [](index_t row) { return static_cast<float>(8 << (row % 3)) / 128; };
+    EXPECT_EQ(scales.read(), tabulate<float>(rows, scale_of));
+    EXPECT_EQ(out.read(), tabulate<std::int8_t>(rows * columns, [&](index_t i) {
+                return to_byte{}(values[i], scale_of(i / columns));
+              }));
+  }
+}
+
+TEST_F(Quantise, EmptyGroupsStillHaveResults) {
+  auto in = zeros<st::bfloat16>(0);
+  auto out = zeros<std::int8_t>(0);
+  auto scales = zeros<float>(3);
+  run(in, 0, 5, out.view(), st::view(scales.data(), 0));
+  EXPECT_EQ(scales.read(), floats(3));
+  run(in, 3, 0, out.view(), scales.view());
+  EXPECT_EQ(scales.read(), floats(3, -infinity));
+}
+
+TEST_F(Quantise, AnOutputOfAnotherSizeIsRefused) {
+  device_array<st::bfloat16> in(std::vector<st::bfloat16>(6, st::bfloat16(1.0F)));
+  auto out = zeros<std::int8_t>(6);
+  auto scales = zeros<float>(3);
+  EXPECT_TRUE(refuses([&] { run(in, 2, 3, out.view(), scales.view()); },
+                      {"transform_groups: results needs 2", "has 3"}));
+  EXPECT_TRUE(
+      refuses([&] { run(in, 3, 1, out.view(), scales.view()); }, {"transform_groups: out needs 3", "has 6"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        st::transform_groups(st::cpu_executor{}, st::along(st::iota(6).reshape(3, 2), 1), st::discard,
+                             st::view(scales.data(), 1).broadcast(3), st::sum, st::minus{});
+      },
+      {"results has stride 0"}));
+  EXPECT_EQ(out.read(), std::vector<std::int8_t>(6));
+  EXPECT_EQ(scales.read(), floats(3));
+}
+
+TEST(TransformGroupsOnTheHost, ResultsMayOwnMemory) {
+  const std::string long_word(40, 'a');
+  std::vector<std::string> words{long_word, "b", "c", "d"};
+  const auto append = [](const std::string& word, const std::string& all) { return word + ":" + all; };
+  std::vector<std::string> out(4);
+  st::transform_groups(st::cpu_executor{}, st::along(st::view(words, 2, 2), 0), out, st::fold(std::plus<>{}),
+                       append);
+  EXPECT_EQ(out[3], "d:bd");
+  const ints offsets{0, 0, 3};
+  st::transform_groups(st::cpu_executor{}, st::segments(words, offsets), words, st::fold(std::plus<>{}),
+                       append);
+  EXPECT_EQ(words, (std::vector<std::string>{long_word + ":" + long_word + "bc", "b:" + long_word + "bc",
+                                             "c:" + long_word + "bc", "d"}));
+}
+
+}  // namespace
+}  // namespace tests::transforming
