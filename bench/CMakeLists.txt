@@ -11,11 +11,14 @@ seethru_add_program(
   flat/reductions.cpp
   flat/sums.cpp
   flat/jobs.cpp
+  groups/jobs.cpp
+  groups/views.cpp
   harness/measure.cpp
   harness/report.cpp
   harness/verdict.cpp
   mix/copies.cpp
   mix/edges.cpp
+  mix/groups.cpp
   mix/in_order.cpp
   mix/mix.cpp
   mix/reductions.cpp
@@ -37,7 +40,7 @@ if(SEETHRU_BACKEND STREQUAL "cpu")
   if(SEETHRU_BENCH_ARCHITECTURE)
     target_compile_options(bench PRIVATE -march=${SEETHRU_BENCH_ARCHITECTURE})
   endif()
-  target_sources(bench PRIVATE cpu/cliff_loops.cpp cpu/edge_loops.cpp cpu/loops.cpp)
+  target_sources(bench PRIVATE cpu/cliff_loops.cpp cpu/edge_loops.cpp cpu/group_loops.cpp cpu/loops.cpp)
   # Only the packaged one, since Thrust 3.0 cannot compile the jobs. `make bench` may install it after this tree
   # was first configured, so the search is not cached.
   find_path(SEETHRU_THRUST_INCLUDE_DIR thrust/version.h HINTS "${SEETHRU_TOOLS}/cccl/include" PATH_SUFFIXES cccl

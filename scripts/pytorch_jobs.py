@@ -1,4 +1,4 @@
-"""The jobs of scripts/bench-pytorch, with the shapes and bytes of those in bench/nd and bench/edges."""
+"""The jobs of scripts/bench-pytorch, with the shapes and bytes of those in bench/nd, edges and groups."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ class Job:
     inputs: list[torch.Tensor]
     unread_bytes: int = 0
     tolerance: float = 0  # Relative. The data makes most jobs exact in any order.
+    slack: float = 0  # Absolute.
 
     def bytes_moved(self, result: torch.Tensor) -> int:
         """Each input read once, and each output written once. A single number does not count."""
@@ -193,6 +194,55 @@ def compare_to_bits(n: int) -> Job:
     return Job(packed, [random_values(torch.float32, n)])
 
 
+def logits(dtype: torch.dtype, *shape: int) -> torch.Tensor:
+    return (random_values(torch.uint8, *shape).to(dtype) - 128) / 32
+
+
+def rows_of_logits(columns: int, n: int) -> torch.Tensor:
+    return logits(torch.bfloat16, max(n // columns, 1), columns)
+
+
+def softmax_rows(columns: int, n: int) -> Job:
+    return Job(lambda x: x.softmax(1), [rows_of_logits(columns, n)], tolerance=2**-6)
+
+
+def softmax_channels(n: int) -> Job:
+    maps = logits(torch.float32, max(n >> 20, 1), 64, 128, 128)
+    return Job(lambda x: x.softmax(1), [maps], tolerance=1e-4)
+
+
+def softmax_columns(n: int) -> Job:
+    return Job(lambda x: x.softmax(0), [logits(torch.float32, max(n // 16384, 1), 16384)], tolerance=1e-4)
+
+
+def layer_norm(columns: int, n: int) -> Job:
+    inputs = [rows_of_logits(columns, n), logits(torch.bfloat16, columns), logits(torch.bfloat16, columns)]
+    return Job(
+        lambda x, gain, bias: functional.layer_norm(x, (columns,), gain, bias),
+        inputs,
+        tolerance=2**-6,
+        slack=2**-6,
+    )
+
+
+def quantise(n: int) -> Job:
+    def to_bytes(blocks: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
+        scale = blocks.abs().amax(1, keepdim=True).float() / 127
+        scales.copy_(scale)
+        return (blocks * (1 / scale)).round().to(torch.int8)
+
+    blocks = rows_of_logits(32, n)
+    return Job(to_bytes, [blocks, torch.empty(len(blocks), 1, device=DEVICE)], slack=1)
+
+
+def row_logsumexp(n: int) -> Job:
+    return Job(lambda x: x.float().logsumexp(1), [rows_of_logits(50_257, n)], tolerance=1e-4)
+
+
+def variance(n: int) -> Job:
+    return Job(lambda x: x.var(correction=0), [logits(torch.float32, n)], tolerance=1e-4)
+
+
 JOBS: dict[str, Callable[[int], Job]] = {
     "box3_copy_f32": partial(copy_interior, torch.float32),
     "box3_copy_f16": partial(copy_interior, torch.float16),
@@ -225,4 +275,15 @@ JOBS: dict[str, Callable[[int], Job]] = {
     "put_rows_f16": put_rows,
     "valid_sum_f32": valid_sum,
     "compare_to_bits_f32": compare_to_bits,
+    **{
+        f"softmax_bf16_{length}": partial(softmax_rows, length)
+        for length in (128, 1000, 1024, 4096, 32768, 50257, 131072)
+    },
+    "layer_norm_bf16_768": partial(layer_norm, 768),
+    "layer_norm_bf16_8192": partial(layer_norm, 8192),
+    "quantise_bf16": quantise,
+    "softmax_channels_f32": softmax_channels,
+    "softmax_cols_f32": softmax_columns,
+    "logsumexp_bf16": row_logsumexp,
+    "variance_f32": variance,
 }

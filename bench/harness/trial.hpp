@@ -58,6 +58,21 @@ struct following {
   BENCH_FN T operator()(index_t i) const { return static_cast<T>(step(array, i)); }
 };
 
+// An element itself if it is near enough to the expected value, and otherwise that value.
+template <class T, class Values>
+struct nearly {
+  const T* array;
+  Values expected;
+  float tolerance;
+  float floor;
+  BENCH_FN T operator()(index_t i) const {
+    const float wanted = expected(i);
+    const bool is_near =
+        fabsf(static_cast<float>(array[i]) - wanted) <= tolerance * fmaxf(fabsf(wanted), floor);
+    return is_near ? array[i] : static_cast<T>(wanted);
+  }
+};
+
 template <class T, class Values>
 void generate(T* array, index_t n, Values values) {
   device::for_each_index(n, store_element<T, Values>{array, values});
@@ -122,6 +137,13 @@ class trial {
   template <class T, class Values>
   T* output(index_t n, Values expected) {
     return watched(allocate_array<T>(n), n, poison<T>{}, expected);
+  }
+
+  // The same, to within `tolerance` times the larger of each expected value and `floor`.
+  template <class T, class Values>
+  T* output_near(index_t n, Values expected, float tolerance, float floor = 0) {
+    T* const array = allocate_array<T>(n);
+    return watched(array, n, poison<T>{}, nearly<T, Values>{array, expected, tolerance, floor});
   }
 
   // An output in which element i must be `step(the output, i)`, as in a scan.

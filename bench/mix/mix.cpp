@@ -49,7 +49,7 @@ void run_mix(std::uint64_t seed, int cases, index_t n, const std::regex& filter)
   if (usual.empty() && apart.empty()) throw std::invalid_argument("no call of the mix matches the filter");
   std::cout << "\nIn percent of copy bandwidth. The targets are 85, 55 and 35, with no case behind.\n";
   if (!usual.empty()) std::cout << summary_of(usual) << '\n';
-  if (!apart.empty()) std::cout << "windows, which have lower targets: " << summary_of(apart) << '\n';
+  if (!apart.empty()) std::cout << "calls whose own targets are under 75: " << summary_of(apart) << '\n';
   std::cout << behind << " of " << usual.size() + apart.size() << " are 10% slower than a plain kernel\n";
 }
 

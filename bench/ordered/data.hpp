@@ -62,4 +62,19 @@ struct stored {
   BENCH_FN T operator()(index_t i) const { return values[i]; }
 };
 
+inline index_t power_law(index_t k, index_t /*n*/) {
+  const double uniform = 1 - static_cast<double>(random_fractions<float>{3}(k));
+  return static_cast<index_t>(std::min(1e6, 2 / std::pow(uniform, 1 / 1.1)));
+}
+
+// How many segments cover `n` elements, and their offsets as an input. `length(k, n)` is that of segment k.
+inline std::pair<index_t, const std::int32_t*> offsets_of_lengths(trial& arrays, index_t n,
+                                                                  index_t (*length)(index_t, index_t)) {
+  std::vector<std::int32_t> ends{0};
+  while (ends.back() < n)
+    ends.push_back(static_cast<std::int32_t>(std::min(n, ends.back() + length(std::ssize(ends), n))));
+  return {std::ssize(ends) - 1,
+          arrays.input<std::int32_t>(std::ssize(ends), stored<std::int32_t>{uploaded(arrays, ends)})};
+}
+
 }  // namespace bench::ordered

@@ -77,25 +77,14 @@ struct between_offsets {
   BENCH_FN float operator()(index_t k) const { return level{}(offsets[k + 1]) - level{}(offsets[k]); }
 };
 
-// `length(k, n)` is that of segment k.
 auto summing_segments(index_t (*length)(index_t, index_t)) {
   return [=](trial& arrays, index_t all) -> segment_sums {
     const index_t n = std::min<index_t>(all, INT32_MAX);
-    std::vector<std::int32_t> ends{0};
-    while (ends.back() < n)
-      ends.push_back(static_cast<std::int32_t>(std::min(n, ends.back() + length(std::ssize(ends), n))));
-    const index_t segments = std::ssize(ends) - 1;
-    const auto* offsets =
-        arrays.input<std::int32_t>(segments + 1, stored<std::int32_t>{uploaded(arrays, ends)});
+    const auto [segments, offsets] = offsets_of_lengths(arrays, n, length);
     return {{n, arrays.input<float>(n, steps{}), arrays.output<float>(segments, between_offsets{offsets})},
             segments,
             offsets};
   };
-}
-
-index_t power_law(index_t k, index_t /*n*/) {
-  const double uniform = 1 - static_cast<double>(random_fractions<float>{3}(k));
-  return static_cast<index_t>(std::min(1e6, 2 / std::pow(uniform, 1 / 1.1)));
 }
 
 index_t mostly_empty(index_t k, index_t /*n*/) { return one_in{10}.has(k) ? 100 : 0; }
