@@ -62,10 +62,8 @@ struct group_transform {
       const kept_results<result, Backend, decltype(output())> kept(backend, count, output());
       const auto keeping =
           detail::make_node<output_kind<tabulating_writer>>(detail::hold(*kept), leaf<positions>{});
-      const auto reduce = [&] {
-        detail::launch_reduce_segments(backend, heads, in_order, reader, keeping, of_nothing);
-      };
-      detail::launch_transform_segments(backend, heads, writer, *kept, reduce);
+      detail::launch_reduce_segments(backend, heads, in_order, reader, keeping, of_nothing);
+      detail::launch_transform_segments(backend, heads, writer, *kept);
     };
     transform.template run<true>(launch, offsets, results);
   }

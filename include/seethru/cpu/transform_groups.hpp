@@ -103,11 +103,10 @@ void launch_transform_groups(const cpu_backend& cpu, const Program& program, con
   });
 }
 
-/// `loader` has the whole program, and `results` the result of each segment once `reduce()` has been called.
+/// `loader` has the whole program, and `results` the result of each segment.
 template <class Offsets, class Loader, class Results>
 void launch_transform_segments(const cpu_backend& cpu, const segment_heads<Offsets>& heads,
-                               const Loader& loader, const Results& results, const auto& reduce) {
-  reduce();
+                               const Loader& loader, const Results& results) {
   const index_t tiles = ceil_div(heads.items(), cpu_tuning::task);
   cpu.run_tasks(tiles, [&](index_t number) {
     const segment_tile tile = heads.tile({number, tiles, cpu_tuning::task});

@@ -29,7 +29,7 @@ struct hopper_kernels {
   // Loads.
   static constexpr int fragment_bytes = 128;    ///< That a thread loads before it uses any.
   static constexpr int fragment_vectors = 4;    ///< Twice as many if they are narrow, or are only summed.
-  static constexpr int reread_elements = 16;    ///< That a thread holds for a reducer that reads them twice.
+  static constexpr int reread_elements = 16;    ///< Held to be read twice. A variance takes twice as many.
   static constexpr int transform_vectors = 8;   ///< The most, where groups are reduced and then transformed.
   static constexpr int rearranged_vectors = 4;  ///< The most, where an operand is a rearrangement.
   static constexpr int rearranged_batch = 2;    ///< Of those, that are searched for and loaded at once.

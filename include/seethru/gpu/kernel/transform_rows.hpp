@@ -63,8 +63,9 @@ struct transform_rows_kernel {
   /// Short groups cannot afford to be general, so the aligned kernel takes only those that are one row.
   static constexpr bool takes_one_row = std::is_same_v<Access, aligned_access>;
   static constexpr int row_axes = takes_one_row ? 1 : MostAxes;
-  static constexpr int wanted_blocks =
-      takes_one_row ? kernel_tuning::transform_blocks : kernel_tuning::row_blocks;
+  static constexpr bool is_light =
+      takes_one_row && staged_inputs(traits_of_each(typename shape::operands{})) <= 1;
+  static constexpr int wanted_blocks = is_light ? kernel_tuning::transform_blocks : kernel_tuning::row_blocks;
   static constexpr int resident_blocks = sizeof(total_type) <= 32 && shape::vectors > 1 ? wanted_blocks : 1;
 
   Program program;

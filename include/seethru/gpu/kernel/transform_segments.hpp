@@ -21,7 +21,8 @@ struct transform_segments_kernel {
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     SEETHRU_NO_UNROLL
     for (int w = detail::shared_warp_of(block); w < warp_tiles; w += detail::warp_count(block))
-      transform(block, detail::find_tile(block, heads, {(block.index() * warp_tiles) + w, 0, tile_size}));
+      transform(block,
+                detail::search_for_tile(block, heads, {(block.index() * warp_tiles) + w, 0, tile_size}));
   }
 
  private:

@@ -4,7 +4,7 @@
 #include <seethru/gpu/kernel/transform_boxes.hpp>
 #include <seethru/gpu/kernel/transform_rows.hpp>
 #include <seethru/gpu/kernel/transform_segments.hpp>
-#include <seethru/gpu/launch/in_order.hpp>
+#include <seethru/gpu/launch/facts.hpp>
 #include <seethru/gpu/plan/teams.hpp>
 
 namespace seethru::detail {
@@ -126,11 +126,10 @@ SEETHRU_PLANNING void launch_transform_groups(const Backend& gpu, const Program&
   });
 }
 
-/// `loader` has the whole program, and `results` the result of each segment once `reduce()` has been called.
+/// `loader` has the whole program, and `results` the result of each segment.
 template <gpu_backend Backend, class Offsets, class Loader, class Results>
-SEETHRU_PLANNING void launch_transform_segments(const Backend& gpu, segment_heads<Offsets> heads,
-                                                const Loader& loader, const Results& results,
-                                                const auto& reduce) {
+SEETHRU_PLANNING void launch_transform_segments(const Backend& gpu, const segment_heads<Offsets>& heads,
+                                                const Loader& loader, const Results& results) {
   const gpu_limits device = gpu.limits();
   const plan_tuning& tuning = *device.tuning;
   const index_t filling_blocks = tuning.team_threads * device.processors / device.block_size;
@@ -138,14 +137,6 @@ SEETHRU_PLANNING void launch_transform_segments(const Backend& gpu, segment_head
   const auto tile_size = static_cast<int>(
       power_of_two_from(clamped(share, tuning.shortest_segment_tile, tuning.longest_segment_tile)));
   const index_t blocks = ceil_div(heads.items(), index_t{tile_size} * warp_tiles);
-
-  const index_t partitions = blocks > tuning.searching_waves * filling_blocks ? (blocks * warp_tiles) + 1 : 0;
-  const owned_memory found =
-      partitions > 0 ? detail::scratch(gpu, partitions * sizeof(merge_point)) : owned_memory();
-  reduce();  // It may write, so it comes after all that could run out of memory.
-  auto* const starts = reinterpret_cast<merge_point*>(found.get());
-  detail::for_each_index(gpu, partitions, find_partition<segment_heads<Offsets>>{heads, tile_size, starts});
-  heads.partitions = starts;
   detail::launch(gpu, transform_segments_kernel<Offsets, Loader, Results>{heads, loader, results, tile_size},
                  blocks);
 }

@@ -72,8 +72,8 @@ SEETHRU_DEVICE void add_full_vectors(const Operation& op, total_of<Operation>& t
                                      const Rows& rows, fragment<Rows>& mine) {
   using shape = typename Rows::shape;
   constexpr bool rereads = rereading<Operation> && Operation::commutes && !Operation::keyed;
-  constexpr int held =
-      power_of_two_up_to(smaller(shape::vectors, kernel_tuning::reread_elements / shape::elements));
+  constexpr int held = power_of_two_up_to(smaller(
+      shape::vectors, (pivoting<Operation> ? 2 : 1) * kernel_tuning::reread_elements / shape::elements));
   if constexpr (rereads) {
     if (shape::elements > 1 || mine.is_full(shape::vectors - 1))
       return detail::add_batches<held>(op, total, program, mine);
