@@ -208,5 +208,20 @@ TEST(CpuExecutor, SaysWhyItNeedsAResultForNoElements) {
               {"a segment may be empty", "fold(init, op)"}));
 }
 
+TEST(CpuExecutor, AGroupsResultMayOwnMemory) {
+  const std::string long_word(40, 'a');
+  std::vector<std::string> words{long_word, "b", "c", "d"};
+  const auto append = [](const std::string& word, const std::string& all) { return word + ":" + all; };
+  std::vector<std::string> out(4);
+  st::transform_groups(st::cpu_executor{}, st::along(st::view(words, 2, 2), 0), out, st::fold(std::plus<>{}),
+                       append);
+  EXPECT_EQ(out[3], "d:bd");
+  const ints offsets{0, 0, 3};
+  st::transform_groups(st::cpu_executor{}, st::segments(words, offsets), words, st::fold(std::plus<>{}),
+                       append);
+  EXPECT_EQ(words, (std::vector<std::string>{long_word + ":" + long_word + "bc", "b:" + long_word + "bc",
+                                             "c:" + long_word + "bc", "d"}));
+}
+
 }  // namespace
 }  // namespace tests

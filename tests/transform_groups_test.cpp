@@ -1,7 +1,6 @@
 // transform_groups, as softmax, normalisation and quantisation. contract/ has the random calls.
 #include <cmath>
 #include <limits>
-#include <string>
 
 #include "support/affine.hpp"
 #include "support/device.hpp"
@@ -257,21 +256,6 @@ TEST_F(Quantise, AnOutputOfAnotherSizeIsRefused) {
       {"results has stride 0"}));
   EXPECT_EQ(out.read(), std::vector<std::int8_t>(6));
   EXPECT_EQ(scales.read(), floats(3));
-}
-
-TEST(TransformGroupsOnTheHost, ResultsMayOwnMemory) {
-  const std::string long_word(40, 'a');
-  std::vector<std::string> words{long_word, "b", "c", "d"};
-  const auto append = [](const std::string& word, const std::string& all) { return word + ":" + all; };
-  std::vector<std::string> out(4);
-  st::transform_groups(st::cpu_executor{}, st::along(st::view(words, 2, 2), 0), out, st::fold(std::plus<>{}),
-                       append);
-  EXPECT_EQ(out[3], "d:bd");
-  const ints offsets{0, 0, 3};
-  st::transform_groups(st::cpu_executor{}, st::segments(words, offsets), words, st::fold(std::plus<>{}),
-                       append);
-  EXPECT_EQ(words, (std::vector<std::string>{long_word + ":" + long_word + "bc", "b:" + long_word + "bc",
-                                             "c:" + long_word + "bc", "d"}));
 }
 
 }  // namespace

@@ -74,6 +74,8 @@ int main() {  // NOLINT(*-exception-escape)
   st::copy(ex, st::patches<1, 2>(st::pad(matrix, {0, 1}, {0, 0})), st::discard);
   st::copy(ex, st::take(st::concat(0, a, a), offsets), st::roll(st::view(b.data() + 3, 3), 1, 0));
   st::reduce_into(ex, st::along(st::windows(a, {5}), 1), st::discard);
+  st::transform_groups(ex, st::along(matrix, 1), b, two, st::where(user::is_odd{}, st::max), st::plus{});
+  st::transform_groups(ex, st::segments(a, offsets), b, st::then(st::sum, st::identity{}), st::plus{});
   st::histogram(ex, st::map(&user::amount::cents, a), 0, 7, st::discard);
   const auto [total, highest] = st::reduce(ex, a, st::together(st::sum, st::argmax));
 

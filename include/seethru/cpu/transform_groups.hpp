@@ -19,7 +19,7 @@ struct row_with_results {
   index_t first;
   ResultAt result_at;
 
-  SEETHRU_INLINE auto at(index_t k) const {
+  auto at(index_t k) const {
     return beside_result<decltype(row.at(k)), std::remove_cvref_t<decltype(result_at(k))>>{row.at(first + k),
                                                                                            result_at(k)};
   }
@@ -30,7 +30,9 @@ struct row_with_results {
 template <class Program, class Row, class Result>
 void transform_piece(const Program& program, const Row& row, index_t first, int count, const Result& result) {
   const std::conditional_t<plain_bytes<Result>, const Result, const Result&> own = result;
-  const auto result_at = [&own](index_t /*k*/) -> const Result& { return own; };
+  const auto result_at = [one = detail::address_of(own)](index_t /*k*/) -> const Result& {
+    return *static_cast<const Result*>(one);
+  };
   detail::run_row(program, row_with_results<Row, decltype(result_at)>{row, first, result_at}, count);
 }
 

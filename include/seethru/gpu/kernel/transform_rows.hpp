@@ -64,7 +64,7 @@ struct transform_rows_kernel {
   static constexpr bool takes_one_row = std::is_same_v<Access, aligned_access>;
   static constexpr int row_axes = takes_one_row ? 1 : MostAxes;
   static constexpr bool is_light =
-      takes_one_row && staged_inputs(traits_of_each(typename shape::operands{})) <= 1;
+      takes_one_row && detail::staged_inputs(detail::traits_of_each(typename shape::operands{})) <= 1;
   static constexpr int wanted_blocks = is_light ? kernel_tuning::transform_blocks : kernel_tuning::row_blocks;
   static constexpr int resident_blocks = sizeof(total_type) <= 32 && shape::vectors > 1 ? wanted_blocks : 1;
 

@@ -40,10 +40,10 @@ template <class Kind, class Function, class... Children>
 SEETHRU_DEVICE index_t boundaries_of(const node<Kind, Function, Children...>& source) {
   using self = node<Kind, Function, Children...>;
   const auto of_parts = [&]<int... Parts>(std::integer_sequence<int, Parts...> /*parts*/) {
-    return (boundaries_of(detail::part_at<Parts>(source).source) | ...);
+    return (detail::boundaries_of(detail::part_at<Parts>(source).source) | ...);
   };
   const auto of_children = [&]<std::size_t... Is>(std::index_sequence<Is...> /*children*/) {
-    return (boundaries_of(detail::slot_at<Is>(source.children)) | ...);
+    return (detail::boundaries_of(detail::slot_at<Is>(source.children)) | ...);
   };
   index_t all = of_children(std::index_sequence_for<Children...>{});
   if constexpr (is_piecewise<self>)
