@@ -70,8 +70,9 @@ SEETHRU_PLANNING inline index_t team_size(const team_job& job, const gpu_limits&
 }
 
 /// The fewest bytes of the groups that share a block, for each of their totals to take under a hundredth.
+/// Each of several rows is cut evenly, which may halve its splits.
 inline index_t shortest_posted_split(const team_job& job, index_t teams) {
-  return 128 * teams * job.total_bytes;
+  return (job.rows > 1 ? 256 : 128) * teams * job.total_bytes;
 }
 
 /// How many vectors a thread should have in a split, of the `steps` that it would have unsplit.
