@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import torch._functorch.config
 from torch import Tensor
+from torch.autograd.function import FunctionCtx
 from torch.utils.cpp_extension import load
 
 HERE = Path(__file__).resolve().parent
@@ -38,12 +39,12 @@ def our_layer_norm(x: Tensor, gain: Tensor, bias: Tensor) -> Tensor:
 
 
 def register_derivative() -> None:
-    def keep(ctx: Any, inputs: tuple[Tensor, ...], output: tuple[Tensor, ...]) -> None:
+    def keep(ctx: FunctionCtx, inputs: tuple[Tensor, ...], output: tuple[Tensor, ...]) -> None:
         ctx.save_for_backward(*inputs[:2], *output[1:])
         ctx.mark_non_differentiable(*output[1:])
         ctx.set_materialize_grads(False)
 
-    def backward(ctx: Any, gradient: Tensor, *of_statistics: None) -> tuple[Tensor | None, ...]:
+    def backward(ctx: FunctionCtx, gradient: Tensor, *of_statistics: None) -> tuple[Tensor | None, ...]:
         return (*torch.ops.seethru.layer_norm_backward(gradient, *ctx.saved_tensors), None)
 
     torch.library.register_autograd("seethru::layer_norm", backward, setup_context=keep)

@@ -51,11 +51,14 @@ cube<T> random_cube(random_case& drawn, index_t most = 12'000) {
   return {dense};
 }
 
+/// Padding can make a view far larger than its array. A case's memory has room for so many results.
+constexpr index_t most_results = 200'000;
+
 /// Copies it to an output that may overlap `in`.
 template <class T, class View, class In>
 void expect_copy(random_case& drawn, const modelled<View>& from, const placed<In>& in) {
   const indices extents = of_rank_eight(from.plain.extents);
-  if (product(extents) > 200'000) return;
+  if (product(extents) > most_results) return;
   const auto out =
       random_case::one_in(2) ? drawn.output<T>(extents, in) : drawn.dense_output<T>(product(extents), in);
   auto expected = random_case::expect(out);
@@ -124,9 +127,9 @@ TEST_F(Differential, WritesThroughTakenParts) { for_cases(write_through); }
 template <class T, index_t... Sizes>
 void weigh_patches(random_case& drawn) {
   const auto in = random_cube<T>(drawn);
-  if (in.size() == 0) return;
-  expect_copy<std::uint16_t>(
-      drawn, restrided(weighed_patches<Sizes...>(padded(in.elements(), random_border(), 2))), in);
+  const auto whole = padded(in.elements(), random_border(), 2);
+  if (in.size() == 0 || whole.view.size() > most_results) return;
+  expect_copy<std::uint16_t>(drawn, restrided(weighed_patches<Sizes...>(whole)), in);
 }
 
 TEST_F(Differential, WeighsPatchesOfBytes) { for_cases(weigh_patches<std::uint8_t, 3, 3>); }
@@ -148,6 +151,7 @@ template <class Reduction>
 void reduce_windows(random_case& drawn) {
   const auto in = random_cube<typename Reduction::element>(drawn, 3'000);
   const auto whole = padded(in.elements(), 3, 1);
+  if (whole.view.size() > most_results) return;
   const auto size_on = [&](int axis, index_t most) {
     return random_between(1, std::min(whole.plain.extents[axis], most));
   };
