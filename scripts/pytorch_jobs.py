@@ -1,4 +1,4 @@
-"""The jobs of scripts/bench-pytorch, with the shapes and bytes of those in bench/nd, edges and groups."""
+"""The jobs of scripts/bench-pytorch, with the shapes and bytes of those in bench/."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -243,6 +243,29 @@ def variance(n: int) -> Job:
     return Job(lambda x: x.var(correction=0), [logits(torch.float32, n)], tolerance=1e-4)
 
 
+def normal_rows(columns: int, n: int) -> torch.Tensor:
+    return torch.randn(max(n // columns, 1), columns, device=DEVICE)
+
+
+def sort_rows(columns: int, n: int) -> Job:
+    return Job(lambda x: x.sort(stable=True)[0], [normal_rows(columns, n)])
+
+
+def argsort_rows(n: int) -> Job:
+    """PyTorch's positions have 8 bytes, but count as 4 here and in top_k."""
+    keys = normal_rows(128, n)
+    return Job(lambda x: x.sort(stable=True)[0], [keys], unread_bytes=-keys.nbytes)
+
+
+def top_k(k: int, columns: int | None, n: int) -> Job:
+    keys = normal_rows(columns or n, n)
+    return Job(lambda x: x.topk(k)[0], [keys], unread_bytes=-4 * k * len(keys))
+
+
+def median(n: int) -> Job:
+    return Job(lambda x: x.median(), [normal_rows(n, n)])
+
+
 JOBS: dict[str, Callable[[int], Job]] = {
     "box3_copy_f32": partial(copy_interior, torch.float32),
     "box3_copy_f16": partial(copy_interior, torch.float16),
@@ -286,4 +309,10 @@ JOBS: dict[str, Callable[[int], Job]] = {
     "softmax_cols_f32": softmax_columns,
     "logsumexp_bf16": row_logsumexp,
     "variance_f32": variance,
+    **{f"sort_rows_f32_{length}": partial(sort_rows, length) for length in (16, 128, 1000, 4096, 50257)},
+    "argsort_rows_f32": argsort_rows,
+    "top_k_f32": partial(top_k, 1000, None),
+    "top_k_rows_f32_131072": partial(top_k, 50, 131072),
+    "top_k_rows_f32_256": partial(top_k, 8, 256),
+    "median_f32": median,
 }

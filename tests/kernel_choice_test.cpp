@@ -5,8 +5,10 @@
 #include <seethru/gpu/launch/each.hpp>
 #include <seethru/gpu/launch/histogram.hpp>
 #include <seethru/gpu/launch/in_order.hpp>
+#include <seethru/gpu/launch/kth.hpp>
 #include <seethru/gpu/launch/reduce.hpp>
 #include <seethru/gpu/launch/scan_columns.hpp>
+#include <seethru/gpu/launch/top_k.hpp>
 #include <seethru/gpu/launch/transform_groups.hpp>
 // clang-format on
 
@@ -272,6 +274,31 @@ TEST_F(KernelChoice, GroupsAreReducedAndTransformedInOneKernel) {
   EXPECT_EQ(centre(10, 1), "transform_boxes 16");
   EXPECT_EQ(centre(n / 64, 0), "transform_boxes 16");
   EXPECT_EQ(centre(8'192, 0), "transform_rows element 4");
+}
+
+TEST_F(KernelChoice, SortsGoByNetworkRadixOrMerging) {
+  const auto sorting = [&](index_t columns) {
+    st::sort(gpu, st::along(array<float>().reshape(-1, columns), 1), array<float>());
+    return chosen();
+  };
+  EXPECT_EQ(sorting(128), "sort_rows 4");
+  EXPECT_EQ(sorting(4'096), "sort_rows 4");
+  EXPECT_EQ(sorting(8'192), "sort_tiles index merge 4");
+  EXPECT_EQ(sorting(n), "radix_count radix_pass radix_pass radix_pass radix_pass 4");
+  const auto pairs = st::zip(array<std::uint8_t>(), array<std::int8_t>());
+  st::argsort(gpu, pairs, array<int>(), st::descending);
+  EXPECT_EQ(chosen(), "radix_count radix_pass radix_pass 6");
+}
+
+TEST_F(KernelChoice, ChoicesSortLittle) {
+  const auto choosing = [&](index_t columns, index_t k) {
+    st::top_k(gpu, st::along(array<float>().reshape(-1, columns), 1), k, st::discard, st::discard);
+    return chosen();
+  };
+  EXPECT_EQ(choosing(256, 8), "top_k_rows 4");
+  EXPECT_EQ(choosing(131'072, 50), "heats heats top_k 4");
+  st::kth(gpu, array<float>(), n / 2, st::discard);
+  EXPECT_EQ(chosen(), "kth kth kth kth kth 4");
 }
 
 TEST_F(KernelChoice, ManyRowsShareABlock) {

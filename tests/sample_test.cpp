@@ -172,6 +172,38 @@ TEST_F(Sample, TransformsGroups) {
   expect_less_sums([](index_t i) { return i / 6; });
 }
 
+TEST_F(Sample, SortsRowsAndSegments) {
+  constexpr index_t n = 12'000;
+  const ints values = random_values<int>(n, -40'000, 40'000);
+  device_array<int> in(values);
+  auto out = zeros<int>(n);
+  const auto sorted_in = [&](index_t length) {
+    ints sorted = values;
+    for (index_t first = 0; first < n; first += length) std::sort(&sorted[first], &sorted[first] + length);
+    return sorted;
+  };
+  for (const index_t columns : {100, 6'000, 12'000}) {
+    st::sort(device(), st::along(in.view().reshape(-1, columns), 1), out.view());
+    EXPECT_TRUE(same(out.read(), sorted_in(columns)));
+  }
+  device_array<int> offsets({0, 4'000, 8'000, 12'000});
+  st::sort(device(), st::segments(in.view(), offsets.view()), out.view());
+  EXPECT_TRUE(same(out.read(), sorted_in(4'000)));
+}
+
+TEST_F(Sample, ChoosesAndSearches) {
+  constexpr index_t n = 12'000;
+  device_array<int> in(tabulate<int>(n, [](index_t i) { return i * 7'919 % n; }));
+  auto out = zeros<int>(3);
+  st::top_k(device(), in.view(), 3, out.view(), st::discard);
+  EXPECT_EQ(out.read(), (ints{n - 1, n - 2, n - 3}));
+  st::top_k(device(), st::view(in.data(), 5), 3, out.view(), st::discard);
+  EXPECT_EQ(out.read(), (ints{11'757, 7'919, 7'676}));
+  st::kth(device(), in.view(), 5'000, st::view(out.data(), 1));
+  st::upper_bound(device(), st::iota(n), out.view(), out.view());
+  EXPECT_EQ(out.read(), (ints{5'001, 7'920, 7'677}));
+}
+
 TEST(SampleOnTheHost, TheCpuExecutorIsThereUnderEveryCompiler) {
   const ints values{1, 2, 3};
   ints out(3);
@@ -179,6 +211,8 @@ TEST(SampleOnTheHost, TheCpuExecutorIsThereUnderEveryCompiler) {
   EXPECT_EQ(st::reduce(st::cpu_executor{}, out), 14);
   st::exclusive_scan(st::cpu_executor{}, out, out, st::fold([](int a, int b) { return a + b; }));
   EXPECT_EQ(out, (ints{0, 1, 5}));
+  st::sort(st::cpu_executor{}, out, out, [](int a, int b) { return a > b; });
+  EXPECT_EQ(out, (ints{5, 1, 0}));
 }
 
 }  // namespace

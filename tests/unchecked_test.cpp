@@ -33,6 +33,13 @@ TEST_F(Unchecked, BadOffsetsLeadNeitherOutsideTheInputNorTheOutput) {
                     out.view());
     ASSERT_EQ(strayed.read()[0], 0) << "case " << k;
     ASSERT_EQ(std::ssize(out.read()), count);  // reading checks the canaries
+
+    auto sorted = zeros<int>(n);
+    if (k % 4 < 2 || count > 1'000) continue;  // Overlapping segments may each take a whole sort.
+    st::sort(device(), st::segments(st::map(one_within{n, strayed.data()}, st::iota(n)), bounds.view()),
+             sorted.view());
+    ASSERT_EQ(strayed.read()[0], 0) << "case " << k;
+    ASSERT_EQ(std::ssize(sorted.read()), n);
   }
 }
 

@@ -40,6 +40,7 @@ struct goal {
   bool target_is_cccl = false;                 // The target is CCCL's figure through its iterators.
   bool iterators_match_cccl = false;           // Our iterators are held to that figure, not to our views'.
   std::optional<double> times_thrust = std::nullopt;
+  std::optional<double> times_cccl = std::nullopt;  // A target as a multiple of CCCL's speed.
   index_t small_n = 0;  // If not 0, a CPU also times a call at this problem size, which has 1,024 elements.
 };
 

@@ -25,6 +25,10 @@ void judge_bandwidth(verdict& row, const goal& aim) {
   const auto cccl = figure(row, column::cccl_iterators);
   row.target = aim.target_is_cccl ? cccl : aim.target;
   if (row.target) row.floor = aim.floor.value_or(*row.target - floor_below_target);
+  if (cccl && aim.times_cccl) {
+    row.target = *cccl * *aim.times_cccl;
+    row.floor = *cccl * (*aim.times_cccl > 1.1 ? 0.85 * *aim.times_cccl : 0.9);
+  }
   for (const auto& [place, share] : row.figures)
     if (is_peer(place)) row.floor = std::max(row.floor.value_or(0), share - floor_below_peers);
 

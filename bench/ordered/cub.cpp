@@ -13,48 +13,44 @@
 namespace bench::ordered {
 namespace {
 
-// `call(job, scratch, bytes)` is one of CUB's two-phase calls.
-template <class Operands, class Call>
-void add(const char* description, Call call) {
-  flat::peer::add_usual<Operands>(description, [=](const Operands& job) {
-    return flat::peer::with_scratch(
-        [=](void* scratch, std::size_t& bytes) { return call(job, scratch, bytes); });
-  });
-}
+using flat::peer::add_two_phase;
 
 struct small_as_int {
   BENCH_FN int operator()(std::uint8_t byte) const { return is_small{}(byte) ? 1 : 0; }
 };
 
 void add_all() {
-  add<scan>("DeviceScan", [](const scan& job, void* scratch, std::size_t& bytes) {
+  add_two_phase<scan>("DeviceScan", [](const scan& job, void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::InclusiveSum(scratch, bytes, job.in, job.out, static_cast<unsigned>(job.n),
                                          device::queue());
   });
-  add<count_small_bytes>("DeviceScan", [](const count_small_bytes& job, void* scratch, std::size_t& bytes) {
-    return cub::DeviceScan::InclusiveSum(scratch, bytes,
-                                         thrust::make_transform_iterator(job.in, small_as_int{}), job.out,
-                                         static_cast<unsigned>(job.n), device::queue());
-  });
-  add<find_newlines>(
+  add_two_phase<count_small_bytes>(
+      "DeviceScan", [](const count_small_bytes& job, void* scratch, std::size_t& bytes) {
+        return cub::DeviceScan::InclusiveSum(scratch, bytes,
+                                             thrust::make_transform_iterator(job.in, small_as_int{}), job.out,
+                                             static_cast<unsigned>(job.n), device::queue());
+      });
+  add_two_phase<find_newlines>(
       "DeviceSelect::Flagged", [](const find_newlines& job, void* scratch, std::size_t& bytes) {
         return cub::DeviceSelect::Flagged(scratch, bytes, thrust::counting_iterator<int>(0),
                                           thrust::make_transform_iterator(job.in, is_newline{}), job.out,
                                           job.count, job.n, device::queue());
       });
-  add<select_positive>("DeviceSelect::If", [](const select_positive& job, void* scratch, std::size_t& bytes) {
-    return cub::DeviceSelect::If(scratch, bytes, job.in, job.out, job.count, job.n, is_positive{},
-                                 device::queue());
-  });
-  add<segment_sums>("DeviceSegmentedReduce", [](const segment_sums& job, void* scratch, std::size_t& bytes) {
-    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, job.in, job.out, job.segments, job.offsets,
-                                           job.offsets + 1, device::queue());
-  });
-  add<sums_by_key>("ReduceByKey", [](const sums_by_key& job, void* scratch, std::size_t& bytes) {
+  add_two_phase<select_positive>("DeviceSelect::If",
+                                 [](const select_positive& job, void* scratch, std::size_t& bytes) {
+                                   return cub::DeviceSelect::If(scratch, bytes, job.in, job.out, job.count,
+                                                                job.n, is_positive{}, device::queue());
+                                 });
+  add_two_phase<segment_sums>(
+      "DeviceSegmentedReduce", [](const segment_sums& job, void* scratch, std::size_t& bytes) {
+        return cub::DeviceSegmentedReduce::Sum(scratch, bytes, job.in, job.out, job.segments, job.offsets,
+                                               job.offsets + 1, device::queue());
+      });
+  add_two_phase<sums_by_key>("ReduceByKey", [](const sums_by_key& job, void* scratch, std::size_t& bytes) {
     return cub::DeviceReduce::ReduceByKey(scratch, bytes, job.keys, job.keys_out, job.in, job.out, job.count,
                                           cuda::std::plus<>{}, static_cast<unsigned>(job.n), device::queue());
   });
-  add<histogram>("HistogramEven", [](const histogram& job, void* scratch, std::size_t& bytes) {
+  add_two_phase<histogram>("HistogramEven", [](const histogram& job, void* scratch, std::size_t& bytes) {
     return cub::DeviceHistogram::HistogramEven(scratch, bytes, job.in, job.out, 257, 0, 256, job.n,
                                                device::queue());
   });

@@ -8,10 +8,14 @@
 
 #include <seethru/algorithm/copy.hpp>
 #include <seethru/algorithm/histogram.hpp>
+#include <seethru/algorithm/merge.hpp>
 #include <seethru/algorithm/reduce.hpp>
 #include <seethru/algorithm/reduce_by_key.hpp>
 #include <seethru/algorithm/scan.hpp>
+#include <seethru/algorithm/search.hpp>
 #include <seethru/algorithm/select.hpp>
+#include <seethru/algorithm/sort.hpp>
+#include <seethru/algorithm/top_k.hpp>
 #include <seethru/algorithm/transfer.hpp>
 #include <seethru/algorithm/transform_groups.hpp>
 #include <seethru/backend/buffer.hpp>

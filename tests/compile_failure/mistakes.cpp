@@ -105,6 +105,18 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
   st::transform_groups(ex, in, st::discard, st::sum, [](int, long) {});
 #elif defined(RESULTS_READ_ONLY)
   st::transform_groups(ex, in, st::discard, st::iota(1), st::sum, st::minus{});
+#elif defined(SORT_OF_UNORDERED)
+  st::sort(ex, st::repeat(money{1}, 3), st::discard);
+#elif defined(SORT_BY_ONE_ELEMENT)
+  st::sort(ex, in, in, host_only{});
+#elif defined(SORT_WITHOUT_OUT)
+  st::sort(ex, in);
+#elif defined(TOP_K_OF_SEGMENTS)
+  st::top_k(ex, st::segments(in, in), 1, in, in);
+#elif defined(MERGE_OF_STRANGERS)
+  st::merge(ex, in, st::repeat(money{1}, 3), st::discard);
+#elif defined(HOST_ONLY_ORDER)
+  st::sort(ex, in, in, st::on(host_only{}, st::ascending));
 #elif defined(HOST_ONLY_SPREAD)
   st::reduce(ex, st::map(st::spread(host_only{}), st::zip(in)));
 #elif defined(HOST_ONLY_FUNCTION)

@@ -10,7 +10,7 @@ namespace tests {
 
 class float_calls {
  public:
-  static constexpr int kinds = 11;
+  static constexpr int kinds = 17;
 
   /// `n` is a multiple of 1,024.
   float_calls(const st::default_executor& ex, index_t n)
@@ -42,9 +42,16 @@ class float_calls {
     if (kind == 8) st::transform_groups(ex, st::along(matrix, 0), out_, st::sum, st::minus{});
     if (kind == 9) st::transform_groups(ex, st::segments(in_, offsets_), out_, st::sum, st::minus{});
     if (kind == overlapping) st::copy(ex, st::view(out_).flip(0), out_);
+    if (kind == first_sort) st::sort(ex, in_, out_);
+    if (kind == 12) st::sort(ex, st::segments(in_, offsets_), out_);
+    if (kind == 13) st::top_k(ex, in_, 100, first(100), st::discard);
+    if (kind == 14) st::kth(ex, in_, in_.size() / 3, first(1));
+    if (kind == 15) st::merge(ex, keys_, st::view(keys_.data(), 0), out_);
+    if (kind == 16) st::lower_bound(ex, keys_, keys_, out_);
   }
   static constexpr int column_sum = 1;
   static constexpr int overlapping = 10;
+  static constexpr int first_sort = 11;
 
  private:
   st::buffer<float> in_;

@@ -96,7 +96,7 @@ TEST_F(Repeatability, EveryRunGivesTheSameBits) {
   const int runs = SEETHRU_DEFAULT_SYCL && !device_is_gpu() ? 2 : 1'000;
   float_calls calls(device(), size());
   float_calls others(device(), size());
-  for (int kind = 0; kind < 6; ++kind) {
+  for (const int kind : {0, 1, 2, 3, 4, 5, 7, 8, 9, float_calls::first_sort}) {
     auto first = st::upload(device(), result_of(calls, kind));
     index_t changes = 0;
     const auto repeat = [&] {
@@ -216,13 +216,13 @@ TEST_F(Faults, AGraphWithTheCallersMemoryIsClonedNestedAndInstantiatedTwice) {
   for (GPU(Graph_t) graph : {recorded, clone, outer}) check(GPU(GraphDestroy)(graph));
 }
 
-TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {
+/// Replays the calls of those `kinds` on new data each time, beside the same calls made directly.
+void expect_replays(std::initializer_list<int> kinds, int replays) {
   const own_executor ex;
   float_calls replayed(ex, size());
   float_calls direct(ex, size());
   const auto run_all = [&](float_calls& calls) {
-    // Each leaves some of its results in place.
-    for (const int kind : {4, float_calls::overlapping, 3, 6, 1, 2, 0}) calls.run(ex, kind);
+    for (const int kind : kinds) calls.run(ex, kind);
   };
   run_all(replayed);  // A kernel's first use may wait.
   GPU(Graph_t) recorded = nullptr;
@@ -231,7 +231,7 @@ TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {
   run_all(replayed);
   check(GPU(StreamEndCapture)(ex.stream(), &recorded));
   check(GPU(GraphInstantiateWithFlags)(&graph, recorded, 0));
-  for (int replay = 0; replay < 1'000 && !HasFailure(); ++replay) {
+  for (int replay = 0; replay < replays && !testing::Test::HasFailure(); ++replay) {
     for (float_calls* calls : {&replayed, &direct})
       st::fill(ex, st::view(calls->in().data() + replay, 5'000), static_cast<float>(replay) / 9);
     check(GPU(GraphLaunch)(graph, ex.stream()));
@@ -241,6 +241,15 @@ TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {
   }
   check(GPU(GraphExecDestroy)(graph));
   check(GPU(GraphDestroy)(recorded));
+}
+
+TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {
+  // Each leaves some of its results in place.
+  expect_replays({4, float_calls::overlapping, 3, 6, 1, 2, 0}, 1'000);
+}
+
+TEST_F(Faults, TransformsAndSortsAreReplayedOnNewData) {
+  for (int kind = 7; kind < float_calls::kinds; ++kind) expect_replays({kind}, 20);
 }
 #endif
 

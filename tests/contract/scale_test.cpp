@@ -191,6 +191,46 @@ TEST_F(Beyond32Bits, SelectionsInMemory) {
   st::inclusive_scan(device(), st::segments(st::repeat(1, n), offsets.view()), ending);
   EXPECT_EQ(out.read(), (indices{n - 3, n - 2, 1}));
 }
+
+/// 65,535, 0, 1, 2 and so on, round and round.
+struct one_less {
+  SEETHRU_FN std::uint16_t operator()(index_t i) const { return static_cast<std::uint16_t>(i - 1); }
+};
+struct comes_before {
+  SEETHRU_FN bool operator()(std::uint16_t a, std::uint16_t b) const { return a < b; }
+};
+
+TEST_F(Beyond32Bits, SortsChoicesAndSearches) {
+  constexpr index_t n = two_to_32 + 3;
+  const auto keys = st::map(one_less{}, st::iota(n));
+  auto out = zeros<index_t>(3);
+  const auto ending = st::view(st::make_tabulate_output_iterator(keep_ending{n - 3, out.data()}), n);
+  st::argsort(device(), st::map(low_byte{}, st::iota(n)), ending);
+  constexpr index_t last_highest = n - n % 251 - 1;
+  EXPECT_EQ(out.read(), (indices{last_highest - 502, last_highest - 251, last_highest}));
+
+  // Each key is there 65,536 times, and three once more.
+  st::buffer<std::uint16_t> sorted(device(), n);
+  device_array<std::uint16_t> needles({1, 30'000, 65'535});
+  const auto expect_sorted = [&] {
+    st::upper_bound(device(), sorted, needles.view(), out.view());
+    EXPECT_EQ(out.read(), (indices{2 * 65'537, index_t{30'001} * 65'536 + 2, n}));
+    const auto all = st::view(sorted);
+    EXPECT_EQ(st::reduce(device(), st::map(comes_before{}, all.slice(0, 1, n), all.slice(0, 0, n - 1))), 0);
+    st::fill(device(), sorted, std::uint16_t{0});
+  };
+  st::sort(device(), keys, sorted);
+  expect_sorted();
+  st::sort(device(), keys, sorted, comes_before{});
+  expect_sorted();
+
+  st::top_k(device(), st::iota(n), 3, st::discard, out.view());
+  EXPECT_EQ(out.read(), (indices{n - 1, n - 2, n - 3}));
+  st::kth(device(), st::iota(n), n - 2, st::view(out.data(), 1));
+  EXPECT_EQ(out.read()[0], n - 2);
+  st::merge(device(), st::iota(n - 1), st::repeat(n - 3, 1), ending);
+  EXPECT_EQ(out.read(), (indices{n - 3, n - 3, n - 2}));
+}
 #endif
 
 }  // namespace

@@ -76,6 +76,15 @@ int main() {  // NOLINT(*-exception-escape)
   st::reduce_into(ex, st::along(st::windows(a, {5}), 1), st::discard);
   st::transform_groups(ex, st::along(matrix, 1), b, two, st::where(user::is_odd{}, st::max), st::plus{});
   st::transform_groups(ex, st::segments(a, offsets), b, st::then(st::sum, st::identity{}), st::plus{});
+  st::sort(ex, st::segments(a, offsets), b,
+           st::together(st::on(user::is_odd{}, st::descending), st::ascending));
+  st::sort_by_key(ex, st::along(matrix, 0), matrix, b, st::discard,
+                  st::on(&user::amount::cents, st::ascending));
+  st::top_k(ex, a, 2, two, st::discard);
+  st::kth(ex, st::along(matrix, 1), 0, two, st::on(&user::amount::cents, st::descending));
+  st::merge(ex, a, a, st::discard);
+  st::lower_bound(ex, a, b, st::discard);
+  st::copy(ex, a, b);
   st::histogram(ex, st::map(&user::amount::cents, a), 0, 7, st::discard);
   const auto [total, highest] = st::reduce(ex, a, st::together(st::sum, st::argmax));
 

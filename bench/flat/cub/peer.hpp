@@ -41,6 +41,14 @@ launcher with_scratch(Call call) {
   };
 }
 
+// `call(job, scratch, bytes)` is such a call.
+template <class Operands, class Call>
+void add_two_phase(const char* description, Call call) {
+  add_usual<Operands>(description, [=](const Operands& job) {
+    return with_scratch([=](void* scratch, std::size_t& bytes) { return call(job, scratch, bytes); });
+  });
+}
+
 // Turns a function of two arguments into a function of a zip iterator's element.
 template <class F>
 struct on_pair {

@@ -35,7 +35,7 @@ void launch_safely(const Backend& backend, const char* algorithm, call_trace& tr
       (leaves_t<Source, use::read>::size + ... + leaves_t<decltype(tables.elements), use::read>::size);
   memory_map<leaves> map;
   map.add_operands(source, work);
-  (map.template add_table<Tables::how>(tables.elements), ...);
+  (map.template add_table<Tables::how>(tables.elements, tables.is_positional), ...);
   detail::check_reachable(backend, algorithm, map.leaves());
 
   if constexpr (GuardsOverlap) {
@@ -98,14 +98,21 @@ class call {
   Source source_;
 };
 
-/// Calls `launch()` once the `side_table` is safe to write. For results that are given after all reading is
-/// done, so that only the table's own indices and flags can overlap it.
+/// Calls `launch()` once the `side_table`s are safe to use, for a call that has no source beside them.
+template <class Backend, class Launch, class... Tables>
+void launch_on_tables(const Backend& backend, const char* algorithm, call_trace& trace, const Launch& launch,
+                      Tables&... tables) {
+  layout_with<1> no_work;
+  leaf<sink<true>, index_t> no_source{};
+  detail::launch_safely<true>(backend, algorithm, trace, launch, no_work, no_source, tables...);
+}
+
+/// The same for results that are given after all reading is done, so that only the table's own indices and
+/// flags can overlap it.
 template <class Backend, class Table, class Launch>
 void write_results(const Backend& backend, const char* algorithm, Table& results, call_trace& trace,
                    const Launch& launch) {
-  layout_with<1> no_work;
-  leaf<sink<true>, index_t> no_source{};
-  detail::launch_safely<true>(backend, algorithm, trace, launch, no_work, no_source, results);
+  detail::launch_on_tables(backend, algorithm, trace, launch, results);
 }
 
 /// Stops compilation, with one message, unless `Value`s can be stored in the view `Out`.

@@ -4,8 +4,12 @@
 #include <seethru/cpu/each.hpp>
 #include <seethru/cpu/histogram.hpp>
 #include <seethru/cpu/in_order.hpp>
+#include <seethru/cpu/merge.hpp>
 #include <seethru/cpu/reduce.hpp>
 #include <seethru/cpu/scan_columns.hpp>
+#include <seethru/cpu/search.hpp>
+#include <seethru/cpu/sort.hpp>
+#include <seethru/cpu/top_k.hpp>
 #include <seethru/cpu/transform_groups.hpp>
 #include <seethru/platform/config.hpp>
 
@@ -13,7 +17,11 @@
 #include <seethru/gpu/launch/each.hpp>
 #include <seethru/gpu/launch/histogram.hpp>
 #include <seethru/gpu/launch/in_order.hpp>
+#include <seethru/gpu/launch/kth.hpp>
 #include <seethru/gpu/launch/reduce.hpp>
 #include <seethru/gpu/launch/scan_columns.hpp>
+#include <seethru/gpu/launch/search.hpp>
+#include <seethru/gpu/launch/sort.hpp>
+#include <seethru/gpu/launch/top_k.hpp>
 #include <seethru/gpu/launch/transform_groups.hpp>
 #endif

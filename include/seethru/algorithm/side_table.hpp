@@ -11,6 +11,7 @@ template <use How, class Source>
 struct side_table {
   static constexpr use how = How;
   table<Source> elements;
+  bool is_positional = false;  ///< The call is safe in place, where an output is just this input.
 
   /// The flat source for a kernel. An overlap may move it, so take it only when launching.
   template <class Backend>

@@ -70,6 +70,24 @@ SEETHRU_INLINE float extreme_or_nan(float a, [[maybe_unused]] float b) {
   return a;
 }
 
+#if SEETHRU_NVIDIA_PASS
+/// The lanes of `among` whose `word` agrees with this one's in a `bit` and the next higher. The compiler's
+/// own code for it is half as long again.
+SEETHRU_DEVICE std::uint32_t lanes_like_this(std::uint32_t among, std::uint32_t word, std::uint32_t bit) {
+  std::uint32_t lanes[2] = {};
+  SEETHRU_UNROLL
+  for (int k = 0; k < 2; ++k) {
+    asm volatile(
+        "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+        "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set sub.s32 %0, -1, %0; }"
+        : "=r"(lanes[k])
+        : "r"(word), "r"(bit << k));
+  }
+  asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(among) : "r"(lanes[0]), "r"(lanes[1]));
+  return among;
+}
+#endif
+
 /// Hints, which never fault.
 SEETHRU_INLINE void prefetch_to_l1([[maybe_unused]] const void* address) {
 #if SEETHRU_NVIDIA_PASS
@@ -173,6 +191,34 @@ SEETHRU_INLINE constexpr T unfused_multiply_add(T a, T b, T c) {
   }
 #endif
   return (a * b) + c;
+}
+
+/// Hides how `value` was made. Constants that are added to it then become parts of instructions, where nvcc
+/// would otherwise regroup the sums and keep each in a register.
+template <std::integral T>
+SEETHRU_INLINE T opaque(T value) {
+#if SEETHRU_NVIDIA_PASS
+  if constexpr (sizeof(T) == 8) asm("" : "+l"(value));
+  if constexpr (sizeof(T) == 4) asm("" : "+r"(value));
+#endif
+  return value;
+}
+
+/// Leaves the lesser in `a`. For 64 bits nvcc would compare twice.
+template <class Word>
+SEETHRU_INLINE void put_in_order(Word& a, Word& b) {
+#if SEETHRU_NVIDIA_PASS
+  if constexpr (std::same_as<Word, std::uint64_t>) {
+    asm("{ .reg .pred swaps; .reg .b64 low; setp.lt.u64 swaps, %1, %0;"
+        "  selp.b64 low, %1, %0, swaps; selp.b64 %1, %0, %1, swaps; mov.b64 %0, low; }"
+        : "+l"(a), "+l"(b));
+  } else
+#endif
+  {
+    const Word low = b < a ? b : a;
+    b = b < a ? a : b;
+    a = low;
+  }
 }
 
 /// Loads `value` here and now. Clang would otherwise choose between its address and another's, and on AMD

@@ -53,6 +53,7 @@ struct leaf_summary<leaf_list<Facts...>> {
   static constexpr bool is_flat = (integer<typename Facts::stride> && ...);
   static constexpr bool has_unravelled = ((is_unravelled<typename Facts::origin> && !Facts::in_table) || ...);
   static constexpr bool has_memory = (is_memory<innermost_t<typename Facts::origin>> || ...);
+  static constexpr bool has_foreign = (is_foreign<innermost_t<typename Facts::origin>> || ...);
   static constexpr bool fits_any_shape = (std::same_as<typename Facts::origin, sink<true>> && ...);
 };
 

@@ -31,6 +31,14 @@ struct cpu_tuning {
   static constexpr index_t stack_counters = 2048;  ///< Of a histogram.
   static constexpr int long_count = 4096;          ///< From here bytes are counted in four tables.
   static constexpr index_t many_rows = 64;         ///< From here a thread scans whole rows.
+
+  static constexpr int sorted_bytes = 256 << 10;  ///< Of records that one thread sorts in its cache.
+  static constexpr int counted_run = 16;          ///< Records that are sorted by counting the lesser ones.
+  static constexpr int radix_records = 40;    ///< For each pass, from where a radix sort beats a merge sort.
+  static constexpr int split_bits = 11;       ///< The most of a digit that splits a long group.
+  static constexpr int needles_at_once = 16;  ///< Whose loads overlap.
+  static constexpr int needle_tile = 256;     ///< That share a guess at their answers' range.
+  static constexpr int screened_keys = 32;    ///< That `top_k` holds against its threshold at once.
 };
 static_assert(cpu_tuning::flags_at_once % 64 == 0 && cpu_tuning::task % 64 == 0, "flags go 64 at a time");
 

@@ -90,6 +90,17 @@ struct plan_tuning {
   index_t held_column_bytes = 160;  ///< For each thread, in a scan with look-back.
   index_t narrowest_strip_bytes = 64;
 
+  // Sorts.
+  index_t longest_wide_network =
+      512;  ///< A row whose keys take over a word, or need their slots, is merged from here.
+  index_t shortest_radix_row = 1 << 22;  ///< Of several, each of which then takes its own launches.
+  index_t radix_portion = 1 << 29;       ///< Records in one launch; under 2^30.
+  index_t window_eighths = 7;            ///< Of a tile of segments.
+  index_t merge_waves = 4;               ///< Of blocks, where tiles are listed on the device.
+  index_t most_replays = 600;            ///< That one thread makes for the best of a short row.
+  index_t shortest_kth_split = 1 << 15;
+  index_t kept_share = 8;  ///< A split keeps its candidates for the kth if they are at most one in so many.
+
   index_t histogram_tile = 4096;      ///< The most elements that a warp counts before it moves on.
   index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
   index_t histogram_copies = 32;

@@ -15,6 +15,7 @@ struct stream_block {
   SEETHRU_DEVICE static constexpr int size() { return preferred_block_size; }
   SEETHRU_DEVICE index_t index() const { return first_block + blockIdx.x; }
   SEETHRU_DEVICE static void barrier() { __syncthreads(); }
+  SEETHRU_DEVICE static bool barrier_or(bool vote) { return __syncthreads_or(vote ? 1 : 0) != 0; }
 
   /// Aligned to 16 bytes.
   SEETHRU_DEVICE static unsigned char* shared() {
@@ -76,9 +77,29 @@ struct stream_block {
   }
 
   SEETHRU_DEVICE static void set_shared(unsigned* word, unsigned bits) { atomicOr(word, bits); }
-  SEETHRU_DEVICE static void add_shared(unsigned* counter, unsigned amount) { atomicAdd(counter, amount); }
+  SEETHRU_DEVICE static void set_global(unsigned* word, unsigned bits) { atomicOr(word, bits); }
+  SEETHRU_DEVICE static unsigned add_shared(unsigned* counter, unsigned amount) {
+    return atomicAdd(counter, amount);
+  }
   SEETHRU_DEVICE static unsigned add_global(unsigned* counter, unsigned amount) {
     return atomicAdd(counter, amount);
+  }
+
+  SEETHRU_DEVICE static void store_relaxed(unsigned* word, unsigned value) {
+#if SEETHRU_NVIDIA_PASS
+    asm volatile("st.relaxed.gpu.u32 [%0], %1;" ::"l"(word), "r"(value) : "memory");
+#else
+    __atomic_store_n(word, value, __ATOMIC_RELAXED);
+#endif
+  }
+  SEETHRU_DEVICE static unsigned load_relaxed(unsigned* word) {
+#if SEETHRU_NVIDIA_PASS
+    unsigned value = 0;
+    asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+    return value;
+#else
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
   }
 
   SEETHRU_DEVICE static void post(std::uint64_t* slot, std::uint32_t word) {

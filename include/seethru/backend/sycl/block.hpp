@@ -28,6 +28,10 @@ struct sycl_block {
     return static_cast<int>(item.get_sub_group().get_max_local_range()[0]);
   }
   SEETHRU_DEVICE void barrier() const { sycl::group_barrier(item.get_group()); }
+  SEETHRU_DEVICE bool barrier_or(bool vote) const {
+    barrier();
+    return sycl::any_of_group(item.get_group(), vote);
+  }
   SEETHRU_DEVICE void warp_barrier() const { sycl::group_barrier(item.get_sub_group()); }
   SEETHRU_DEVICE unsigned char* shared() const { return local_memory; }
 
@@ -56,12 +60,16 @@ struct sycl_block {
   }
 
   SEETHRU_DEVICE static void set_shared(unsigned* word, unsigned bits) { in_local(*word).fetch_or(bits); }
-  SEETHRU_DEVICE static void add_shared(unsigned* counter, unsigned amount) {
-    in_local(*counter).fetch_add(amount);
+  SEETHRU_DEVICE static void set_global(unsigned* word, unsigned bits) { in_global(*word).fetch_or(bits); }
+  SEETHRU_DEVICE static unsigned add_shared(unsigned* counter, unsigned amount) {
+    return in_local(*counter).fetch_add(amount);
   }
   SEETHRU_DEVICE static unsigned add_global(unsigned* counter, unsigned amount) {
     return in_global(*counter).fetch_add(amount);
   }
+
+  SEETHRU_DEVICE static void store_relaxed(unsigned* word, unsigned value) { in_global(*word).store(value); }
+  SEETHRU_DEVICE static unsigned load_relaxed(unsigned* word) { return in_global(*word).load(); }
 
   /// In halves, each with a flag, since not every device has 64-bit atomics.
   SEETHRU_DEVICE static void post(std::uint64_t* slot, std::uint32_t word) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <seethru/gpu/grid/last_block.hpp>
+#include <seethru/gpu/grid/wide_counts.hpp>
 #include <seethru/gpu/warp/tile_loader.hpp>
 
 namespace seethru::detail {
@@ -15,22 +16,16 @@ struct histogram_plan {
   int copies = 1;  ///< A power of two. With one for each lane, equal values never meet.
 };
 
-/// Counts in global memory, which go to the flat source `out`. The low halves come first, and then the high
-/// ones: not every device has 64-bit atomics, and blocks that add to one line of memory wait for each other.
+/// Counts that go to the flat source `out`.
 template <class Out>
-struct split_counts {
-  unsigned* halves;
-  index_t bins;
+struct bin_counts : wide_counts {
   Out out;
 
-  SEETHRU_DEVICE std::uint64_t count(index_t bin) const {
-    return (std::uint64_t{halves[bins + bin]} << 32U) | halves[bin];
-  }
   SEETHRU_DEVICE void give(index_t bin, const std::uint64_t& amount) const {
-    halves[bin] = halves[bins + bin] = 0;
+    clear(bin);
     detail::assign(out.at(bin), amount);
   }
-  SEETHRU_DEVICE void operator()(index_t bin) const { give(bin, count(bin)); }
+  SEETHRU_DEVICE void operator()(index_t bin) const { give(bin, (*this)[bin]); }
 };
 
 /// With `CountsBytes`, a slot is a value and not a bin. `Out` is a flat source.
@@ -41,7 +36,7 @@ struct histogram_kernel : histogram_plan {
   Loader loader;
   Bins bin_of;
   index_t size;
-  split_counts<Out> counts;
+  bin_counts<Out> counts;
   unsigned* ticket;  ///< Unless it is null, the last block gives the counts, and leaves all zero.
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
@@ -79,15 +74,15 @@ struct histogram_kernel : histogram_plan {
   SEETHRU_DEVICE void give_counts(const thread_block auto& block) const {
     constexpr int ahead = kernel_tuning::loads_ahead;
     SEETHRU_NO_UNROLL
-    for (int first = block.thread(); first < counts.bins; first += ahead * block.size()) {
+    for (int first = block.thread(); first < counts.size; first += ahead * block.size()) {
       std::uint64_t loaded[ahead] = {};
       SEETHRU_UNROLL
       for (int k = 0; k < ahead; ++k) {
-        if (const int bin = first + (k * block.size()); bin < counts.bins) loaded[k] = counts.count(bin);
+        if (const int bin = first + (k * block.size()); bin < counts.size) loaded[k] = counts[bin];
       }
       SEETHRU_UNROLL
       for (int k = 0; k < ahead; ++k) {
-        if (const int bin = first + (k * block.size()); bin < counts.bins) counts.give(bin, loaded[k]);
+        if (const int bin = first + (k * block.size()); bin < counts.size) counts.give(bin, loaded[k]);
       }
     }
   }
@@ -130,11 +125,10 @@ struct histogram_kernel : histogram_plan {
 
   SEETHRU_DEVICE void add_to_bin(const thread_block auto& block, index_t bin, unsigned amount) const {
     if (bin < 0 || amount == 0) return;
-    unsigned* const low = counts.halves + bin;
     if (size <= UINT32_MAX) {
-      block.add_global(low, amount);  // which is faster if its result is not used
-    } else if (block.add_global(low, amount) > ~amount) {
-      block.add_global(low + counts.bins, 1);
+      block.add_global(counts.halves + bin, amount);  // which is faster if its result is not used
+    } else {
+      counts.add(block, bin, amount);
     }
   }
 };

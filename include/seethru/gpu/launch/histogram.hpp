@@ -15,7 +15,7 @@ SEETHRU_PLANNING void launch_histogram(const Backend& gpu, const Loader& loader,
   const histogram_plan plan = plan_histogram(size, counts_bytes ? 256 : bins, gpu.limits());
   const auto count_in = [&](unsigned* halves, unsigned* ticket) {
     const histogram_kernel<Loader, Bins, Out, counts_bytes> kernel{
-        plan, loader, bin_of, size, {halves, bins, out}, ticket};
+        plan, loader, bin_of, size, {{halves, bins}, out}, ticket};
     detail::launch(gpu, kernel, plan.blocks, 4 * (plan.slots + 1) * plan.copies);
   };
 
@@ -25,7 +25,7 @@ SEETHRU_PLANNING void launch_histogram(const Backend& gpu, const Loader& loader,
   }
   const scratch_array<unsigned> halves(gpu, 2 * bins);
   count_in(halves.data(), nullptr);
-  detail::for_each_index(gpu, bins, split_counts<Out>{halves.data(), bins, out});
+  detail::for_each_index(gpu, bins, bin_counts<Out>{{halves.data(), bins}, out});
 }
 
 }  // namespace seethru::detail

@@ -14,6 +14,7 @@ concept thread_block = requires(const T& block, unsigned* counter, std::uint64_t
   { block.index() } -> std::same_as<index_t>;
   { block.shared() } -> std::same_as<unsigned char*>;  // aligned to 16 bytes
   block.barrier();
+  block.barrier_or(true);  // which also says whether any thread passed true
   // The whole warp must come to these three.
   block.shuffle(word, 0);
   block.ballot(true);
@@ -21,12 +22,16 @@ concept thread_block = requires(const T& block, unsigned* counter, std::uint64_t
   // 16 bytes from global to shared memory. A thread's copies are done when it has called the second.
   block.start_copy(slot, slot);
   block.finish_copies();
-  // The first two order other accesses across the device. The others are a relaxed atomic or, and adds.
+  // The first two order other accesses across the device. The others are relaxed atomics, and an add
+  // returns the old count.
   block.take_ticket(counter);
   block.fence();
   block.set_shared(counter, word);
+  block.set_global(counter, word);
   block.add_shared(counter, word);
   block.add_global(counter, word);
+  block.store_relaxed(counter, word);
+  block.load_relaxed(counter);
   // A zeroed slot takes one word. `peek` says whether it has come, and `pause` goes between two peeks.
   block.post(slot, word);
   block.peek(slot, word);

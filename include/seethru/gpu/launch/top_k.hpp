@@ -1,0 +1,90 @@
+// Finds the best k of each group on a GPU.
+#pragma once
+
+#include <seethru/gpu/kernel/top_k.hpp>
+#include <seethru/gpu/kernel/top_k_rows.hpp>
+#include <seethru/gpu/launch/sort.hpp>
+
+namespace seethru::detail {
+
+/// Returns false, having done nothing, if the groups are too long or too many are wanted.
+template <gpu_backend Backend, class Job>
+bool try_top_k_of_rows(const Backend& gpu, const Job& job) {
+  using kernel = top_k_rows_kernel<Job>;
+  const gpu_limits device = gpu.limits();
+  const int bits = larger(row_bits_for(job.groups.length), int{kernel::fan_bits});
+  const index_t rows = index_t{kernel::fan * device.block_size} >> bits;
+  if (rows == 0 || job.k * ceil_div(bits, kernel::fan_bits) > device.tuning->most_replays) return false;
+  detail::launch(gpu,
+                 kernel{job, divisor<std::uint32_t>(job.groups.length), bits, divisor<std::uint32_t>(job.k)},
+                 ceil_div(job.groups.count, rows),
+                 kernel::shared_bytes(device.block_size, static_cast<int>(rows * job.k)));
+  return true;
+}
+
+template <gpu_backend Backend, class Job>
+void launch_heats(const Backend& gpu, const heat_levels<Job>& levels) {
+  using kernel = heats_kernel<Job>;
+  const int slots = kernel::items * gpu.limits().block_size;
+  for (int level = 0; level < levels.top; ++level) {
+    const index_t tiles = ceil_div(levels.length(level), slots);
+    detail::launch(gpu, kernel{levels, level, divisor<std::uint64_t>(tiles)}, levels.job.groups.count * tiles,
+                   kernel::gaps::of(slots) * sizeof(typename kernel::key));
+  }
+}
+
+/// Where k is at most a thousandth, a batch and its copy are kept to 4% of the input.
+template <gpu_backend Backend, class Job>
+SEETHRU_PLANNING void sort_candidates(const Backend& gpu, const heat_levels<Job>& levels) {
+  using record = typename Job::record;
+  const Job& job = levels.job;
+  const index_t room = job.groups.length / (50 * index_t{record::bytes}) * Job::element_bytes;
+  const index_t longest = job.k * 1000 <= job.groups.length ? larger(room, 2 * job.k) : largest_index;
+  const record_scratch<record> best(gpu, job.groups.count * job.k);
+  const record_scratch<record> best_above(gpu, levels.top > 0 ? job.groups.count * job.k : 0);
+
+  candidate_batch<Job> batch{levels, 0, 0, *best_above, *best};
+  for (batch.level = levels.top; batch.level >= 0; --batch.level) {
+    batch = {levels, batch.level, 0, batch.best_above, batch.best};
+    const index_t candidates = batch.level == levels.top ? levels.length(batch.level) : job.k * heat_size;
+    while (batch.first < candidates) {
+      const index_t taken = smaller(candidates - batch.first, longest - batch.kept());
+      const dense_groups groups{job.groups.count, batch.kept() + taken};
+      const bool goes_by_radix = Job::bits > 0 && taken == job.groups.length && levels.top == 0 &&
+                                 detail::suits_radix_sort(gpu, groups);
+      if constexpr (Job::bits > 0) {
+        if (goes_by_radix) detail::launch_radix_sort(gpu, batch, groups, true);
+      }
+      if (!goes_by_radix) detail::launch_merge_sort(gpu, batch, groups);
+      batch.first += taken;
+    }
+  }
+  detail::for_each_index(gpu, job.groups.count * job.k,
+                         give_best<Job>{job, batch.best, divisor<std::uint64_t>(job.k)});
+}
+
+/// `job` is a `top_k_job`, with something to choose. Returns the kernel's name.
+template <gpu_backend Backend, class Job>
+SEETHRU_PLANNING const char* launch_top_k(const Backend& gpu, const Job& job) {
+  if (detail::try_top_k_of_rows(gpu, job)) return "tournament";
+
+  // A level pays while it leaves most heats out.
+  const int block_size = gpu.limits().block_size;
+  heat_levels<Job> levels{job};
+  while (levels.length(levels.top) > block_size && levels.length(levels.top + 1) >= 2 * job.k) ++levels.top;
+  const owned_memory winners =
+      detail::scratch_for(gpu, levels.keys_below(levels.top + 1), sizeof(*levels.winners));
+  levels.winners = reinterpret_cast<decltype(levels.winners)>(winners.get());
+  detail::launch_heats(gpu, levels);
+
+  using kernel = top_k_kernel<Job>;
+  if (job.k > kernel::largest_k(block_size)) {
+    detail::sort_candidates(gpu, levels);
+    return "batches";
+  }
+  detail::launch(gpu, kernel{levels}, job.groups.count,
+                 kernel::shared_bytes(block_size, static_cast<int>(job.k)));
+  return "heats";
+}
+
+}  // namespace seethru::detail
