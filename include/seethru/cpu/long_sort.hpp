@@ -2,7 +2,6 @@
 // highest digit that differs until the parts are short. Without, short runs are merged.
 #pragma once
 
-#include <seethru/cpu/merge.hpp>
 #include <seethru/cpu/workers.hpp>
 
 namespace seethru::detail {

@@ -1,32 +1,12 @@
 // Stable sorts of records that fit in one thread's cache.
 #pragma once
 
+#include <seethru/cpu/merge.hpp>
 #include <seethru/order/radix_key.hpp>
-#include <seethru/program/merge_path.hpp>
 #include <seethru/program/records.hpp>
 #include <seethru/tuning/cpu.hpp>
 
 namespace seethru::detail {
-
-/// Calls `put(index, record)` for the merged run's indices from `first` up to `end`, given the merge path at
-/// `first`. It has no branch on the data, which would be guessed wrong half the time.
-template <class Job, class Get, class Put>
-void merge_from(const Job& job, const run_pair<index_t>& runs, index_t path, index_t first, index_t end,
-                const Get& get, const Put& put) {
-  index_t a = path;
-  index_t b = first + runs.middle - path;
-  index_t next = first;
-  for (index_t steps = 1; steps > 0;) {
-    steps = smaller(end - next, smaller(runs.middle - a, runs.end - b));
-    for (const index_t stop = next + steps; next < stop; ++next) {
-      const index_t takes_b = job.less(get(b), get(a)) ? 1 : 0;
-      put(next, get(a ^ ((a ^ b) & -takes_b)));
-      a += 1 - takes_b;
-      b += takes_b;
-    }
-  }
-  for (index_t rest = a < runs.middle ? a : b; next < end; ++next) put(next, get(rest++));
-}
 
 /// Two arrays of records, of which `current` holds the data.
 template <class Record>
@@ -75,8 +55,8 @@ void short_merge_sort(const Job& job, record_buffers<typename Job::record>& reco
   for (index_t run = first_run; run < count; run *= 2, records.flip()) {
     for (index_t first = 0; first < count; first += 2 * run) {
       const run_pair<index_t> runs{first, smaller(first + run, count), smaller(first + (2 * run), count)};
-      detail::merge_from(
-          job, runs, first, first, runs.end, [from = records.current](index_t i) { return from.get(i); },
+      detail::merge_part(
+          job, runs, first, runs.end, [from = records.current](index_t i) { return from.get(i); },
           [to = records.spare](index_t i, const auto& x) { to.set(i, x); });
     }
   }

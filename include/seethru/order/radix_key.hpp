@@ -142,9 +142,11 @@ struct radix_traits<T> {
   using key = radix_key_t<bits>;
 
   SEETHRU_INLINE static key of(const T& x) {
-    const auto size = static_cast<key>(bits_of(x) & (sign - 1));
-    const auto ordered = static_cast<key>(bits_of(x) >= sign ? sign - size : sign + size);
-    return size > infinity ? detail::lowest_bits<key>(bits) : ordered;
+    // There is no branch, which a CPU would guess wrong for half of the signs.
+    const key stored = bits_of(x);
+    const auto negative = static_cast<key>(key{0} - (stored >> (bits - 1)));
+    const auto ordered = static_cast<key>((stored ^ (negative | sign)) - negative);
+    return (stored & (sign - 1)) > infinity ? detail::lowest_bits<key>(bits) : ordered;
   }
   SEETHRU_INLINE static bool is_exact(const T& x) {
     return bits_of(x) != sign && (bits_of(x) & (sign - 1)) <= infinity;

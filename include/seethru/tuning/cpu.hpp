@@ -34,7 +34,9 @@ struct cpu_tuning {
 
   static constexpr int sorted_bytes = 256 << 10;  ///< Of records that one thread sorts in its cache.
   static constexpr int counted_run = 16;          ///< Records that are sorted by counting the lesser ones.
-  static constexpr int radix_records = 40;    ///< For each pass, from where a radix sort beats a merge sort.
+  static constexpr int radix_records = 16;  ///< For each pass, from where a radix sort beats a merge sort.
+  static constexpr int merges_at_once = 4;  ///< Side by side, since each step of one waits for the last.
+  static constexpr int shortest_cut_merge = 64;
   static constexpr int split_bits = 11;       ///< The most of a digit that splits a long group.
   static constexpr int needles_at_once = 16;  ///< Whose loads overlap.
   static constexpr int needle_tile = 256;     ///< That share a guess at their answers' range.
