@@ -103,6 +103,18 @@ TEST_F(Search, AgreesWithSortOnNaN) {
   EXPECT_EQ(out.read(), (ints{2, 2}));
 }
 
+#if SEETHRU_DEFAULT_CPU
+TEST_F(Search, ComputedStringsOutliveTheirComparison) {
+  const std::string start(40, 'x');
+  const std::vector<std::string> words{start + "0", start + "2"};
+  const std::vector<std::string_view> sorted(words.begin(), words.end());
+  ints out(4);
+  st::lower_bound(device(), sorted,
+                  st::map([&](index_t i) { return start + std::to_string(i); }, st::iota(4)), out);
+  EXPECT_EQ(out, (ints{0, 1, 1, 2}));
+}
+#endif
+
 TEST_F(Search, AnUnsortedInputGivesPositionsInIt) {
   device_array<float> in(random_values<float>(30'000, 1, 1'000));
   auto out = zeros<int>(30'000);

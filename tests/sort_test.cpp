@@ -39,6 +39,26 @@ TEST_F(Sort, BytesDescending) { expect_whole_sorts<std::int8_t>(st::descending, 
 TEST_F(Sort, LongIntegers) { expect_whole_sorts<std::int64_t>(st::ascending, plainly_less{}); }
 TEST_F(Sort, Halves) { expect_whole_sorts<st::half>(st::descending, plainly_greater{}); }
 
+#if !SEETHRU_DEFAULT_SYCL
+enum class wide_name : __int128_t {};  // NOLINT(performance-enum-size)
+
+TEST_F(Sort, EnumerationsOf128Bits) {
+  auto names = tabulate<wide_name>(
+      9'000, [](index_t i) { return __int128_t{i * 7'919 % 1'000 - 500} * (__int128_t{1} << i % 90); });
+  device_array<wide_name> data(names);
+  st::sort(device(), data.view(), data.view());
+  std::sort(names.begin(), names.end());
+  EXPECT_TRUE(same(data.read(), names));
+}
+#endif
+
+template <class A, class B>
+int on(const A& /*a*/, const B& /*b*/) {
+  return 7;
+}
+
+TEST(SortNames, AProgramsOwnAreStillFound) { EXPECT_EQ(on(st::iota(3), plainly_less{}), 7); }
+
 struct by_low_bits {
   SEETHRU_FN bool operator()(unsigned a, unsigned b) const { return a % 1024 < b % 1024; }
 };
@@ -227,6 +247,13 @@ TEST_F(Sort, RefusesOutputsAndValuesThatDoNotFit) {
 }
 
 #if SEETHRU_DEFAULT_CPU
+TEST_F(Sort, ManyThreadsTakeNoMoreScratch) {
+  std::vector<std::uint8_t> keys(1 << 20);
+  metered_memory memory(st::cpu_executor(64));
+  st::sort(memory.executor(), st::along(st::view(keys, 4, -1), 1), keys);
+  EXPECT_LE(memory.most, std::ssize(keys) * 21 / 10 + (4 << 20));
+}
+
 TEST_F(Sort, StringsOnTheCpu) {
   auto words = tabulate<std::string>(
       40'000, [](index_t i) { return std::string(i % 40, 'x') + std::to_string(i * 7'919 % 1'000); });

@@ -42,7 +42,8 @@ struct normal_values {
   BENCH_FN float operator()(index_t rank, index_t length) const {
     const double share = (static_cast<double>(rank) + 0.25 + 0.5 * random_fractions<float>{9}(rank)) /
                          static_cast<double>(length);
-    return static_cast<float>(4.91 * (pow(share, 0.14) - pow(1 - share, 0.14)));
+    const auto value = static_cast<float>(4.91 * (pow(share, 0.14) - pow(1 - share, 0.14)));
+    return -1e-7F < value && value < 0 ? 0 : value;  // As halves they would be -0, which ties with 0.
   }
 };
 

@@ -110,7 +110,7 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
 #elif defined(SORT_BY_ONE_ELEMENT)
   st::sort(ex, in, in, host_only{});
 #elif defined(SORT_WITHOUT_OUT)
-  st::sort(ex, in);
+  st::sort(ex, in, st::descending);
 #elif defined(TOP_K_OF_SEGMENTS)
   st::top_k(ex, st::segments(in, in), 1, in, in);
 #elif defined(MERGE_OF_STRANGERS)

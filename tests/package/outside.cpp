@@ -45,6 +45,10 @@ int main() try {
                     out[9] == 85'078);
   st::histogram(ex, data, 0, columns, st::view(out.data(), 7));
   check("histogram", out[6] == 59 * rows);
+  st::sort(ex, data, out, st::descending);
+  check("sort", out[rows - 1] == 412 && out[rows] == 411);
+  st::top_k(ex, matrix.index(1, 7), 2, st::discard, st::view(out.data(), 2));
+  check("top_k", out[0] == 0 && out[1] == 1);
 #endif
 #ifdef __cpp_lib_mdspan
   using extents = std::dextents<int, 2>;

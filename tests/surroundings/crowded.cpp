@@ -84,7 +84,7 @@ int main() {  // NOLINT(*-exception-escape)
   st::kth(ex, st::along(matrix, 1), 0, two, st::on(&user::amount::cents, st::descending));
   st::merge(ex, a, a, st::discard);
   st::lower_bound(ex, a, b, st::discard);
-  st::copy(ex, a, b);
+  st::copy(ex, st::map(st::spread(st::maximum{}), st::zip(a, a)), b);
   st::histogram(ex, st::map(&user::amount::cents, a), 0, 7, st::discard);
   const auto [total, highest] = st::reduce(ex, a, st::together(st::sum, st::argmax));
 

@@ -51,6 +51,12 @@ void check_output_size(const char* algorithm, const char* name, const Out& out, 
   detail::check_no_repeated_output(algorithm, out, name);
 }
 
+template <class... Parts>
+struct common_tuple : std::type_identity<void> {};
+template <class... Parts>
+  requires(!std::is_void_v<Parts> && ...)
+struct common_tuple<Parts...> : std::type_identity<tuple<Parts...>> {};
+
 /// What two inputs are compared as. Narrow floats that differ meet as floats, and tuple-likes part by part.
 template <class A, class B>
 consteval auto common_element() {
@@ -59,13 +65,17 @@ consteval auto common_element() {
   } else if constexpr (tuple_like<A> && tuple_like<B>) {
     if constexpr (size_of_tuple<A> == size_of_tuple<B>) {
       return []<std::size_t... Is>(std::index_sequence<Is...> /*parts*/) {
-        return std::type_identity<
-            tuple<typename decltype(common_element<value_t<element_t<Is, A&>>,
-                                                   value_t<element_t<Is, B&>>>())::type...>>{};
+        return common_tuple<typename decltype(common_element<value_t<element_t<Is, A&>>,
+                                                             value_t<element_t<Is, B&>>>())::type...>{};
       }(indices_of<A>{});
     } else {
       return std::type_identity<void>{};
     }
+  } else if constexpr (owns_resources<A> != owns_resources<B>) {
+    // Their common type might only refer to the owner, which may be a temporary.
+    using owner = std::conditional_t<owns_resources<A>, A, B>;
+    return std::type_identity<std::conditional_t<
+        std::is_constructible_v<owner, const A&> && std::is_constructible_v<owner, const B&>, owner, void>>{};
   } else if constexpr (requires { typename std::common_type_t<working_t<A>, working_t<B>>; }) {
     return std::common_type<working_t<A>, working_t<B>>{};
   } else {

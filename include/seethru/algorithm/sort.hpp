@@ -180,8 +180,8 @@ void sort_by_key(const executor auto& ex, Groups&& groups, Values&& values, Keys
                                             seethru::view(std::forward<ValuesOut>(values_out)), order);
 }
 
-template <executor E, like_an_input In>
-void sort(E, const In&) = delete;  // seethru: pass out as well, which may be the input
+template <executor E, like_an_input In, sort_order... Order>
+void sort(E, const In&, const Order&...) = delete;  // seethru: pass out as well, which may be the input
 
 template <executor E, std::input_or_output_iterator It, class... Rest>
 void sort(E, It, It,

@@ -96,6 +96,10 @@ void kth(const executor auto& ex, Groups&& groups, integer auto k, Out&& out, Or
                      seethru::view(std::forward<Out>(out)), order);
 }
 
+template <executor E, even_grouping Groups, integer K, viewable Out, sort_order... Order>
+void top_k(E, const Groups&, K, const Out&,
+           const Order&...) = delete;  // seethru: pass positions too, or discard
+
 template <executor E, grouping Groups, class... Rest>
   requires(!even_grouping<Groups>)
 void top_k(E, const Groups&, const Rest&...) = delete;  // seethru: a segment may be shorter than k; sort them

@@ -22,13 +22,12 @@ void sort_each_group(const cpu_backend& cpu, const Job& job, const Groups& group
   for (index_t k = 0; k < (even_groups<Groups> ? 1 : groups.count); ++k)
     longest = larger(longest, detail::indices_of_group(groups, k).length);
 
-  // The threads' own buffers add at most a twentieth to a long sort's two copies, beyond a few MiB.
+  // Beyond a few MiB, the threads' own buffers take what is left of two copies, and a little more.
   const index_t capacity = smaller(longest, cpu_tuning::sorted_bytes / record::bytes);
-  const index_t affordable =
-      ((size * record::bytes / 20) + (2 << 20)) / (2 * index_t{cpu_tuning::sorted_bytes});
-  const index_t useful = ceil_div(size, cpu_tuning::task / 4);
-  const record_workers<record> workers(cpu, longest > capacity ? smaller(affordable, useful) : useful,
-                                       capacity);
+  const index_t spare =
+      (longest > capacity ? size - longest : size) + (size / 40) + ((1 << 20) / record::bytes);
+  const record_workers<record> workers(
+      cpu, smaller(spare / larger(capacity, 1), ceil_div(size, cpu_tuning::task / 4)), capacity);
   const long_sorter<Job> sorter(cpu, job, workers, longest > capacity ? longest : 0);
 
   const auto with_group = [&](index_t k, const auto& sort) {

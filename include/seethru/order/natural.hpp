@@ -19,6 +19,20 @@ consteval bool has_natural_order() {
   }
 }
 
+/// Whether it, or any part of it, is a `std::array` or `std::tuple`.
+template <class T>
+consteval bool has_std_container() {
+  if constexpr (is_std_container<T> || !tuple_like<T>) {
+    return is_std_container<T>;
+  } else if constexpr (std::ranges::range<T>) {
+    return has_std_container<std::ranges::range_value_t<T>>();
+  } else {
+    return []<std::size_t... Is>(std::index_sequence<Is...> /*parts*/) {
+      return (has_std_container<value_t<element_t<Is, const T&>>>() || ...);
+    }(indices_of<T>{});
+  }
+}
+
 template <class Site, class T>
 SEETHRU_INLINE bool precedes(const T& a, const T& b);
 

@@ -12,12 +12,22 @@
 
 namespace seethru {
 
-/// `ascending`, `descending`, the result of `on` or `together`, or a function `less(a, b)`.
+namespace detail {
+
+/// It may be called, as far as can be told without its arguments. A program's own `on` or `together` of
+/// anything else must not meet ours.
 template <class T>
-concept sort_order =
+concept like_a_function =
     std::copy_constructible<T> &&
     (std::is_class_v<T> || std::is_member_pointer_v<T> || std::is_function_v<std::remove_pointer_t<T>>) &&
-    !reducer<T> && !scan_grouping<T> && !tuple_like<T> && !std::input_or_output_iterator<T>;
+    !reducer<T> && !scan_grouping<T> && !tuple_like<T> && !std::input_or_output_iterator<T> &&
+    !requires { typename T::backend_type; };
+
+}  // namespace detail
+
+/// `ascending`, `descending`, the result of `on` or `together`, or a function `less(a, b)`.
+template <class T>
+concept sort_order = detail::like_a_function<T>;
 
 namespace detail {
 
@@ -124,9 +134,11 @@ template <class Order>
 struct order_binder {
   template <class T, class Site>
   static auto bind([[maybe_unused]] const Order& less) {
-    constexpr bool fits = predicate_of<Order, const T&, const T&>;
+    constexpr bool fits = std::is_invocable_r_v<bool, Order&, const T&, const T&> ||
+                          std::is_invocable_r_v<bool, Order&, T&, T&>;
     static_assert(fits,
-                  "seethru: an order must be ascending, descending, on, together, or take two elements");
+                  "seethru: an order must be ascending, descending, on, together, or take two elements and "
+                  "give a bool");
     if constexpr (fits) {
       return function_comparison<function<Order, Site>>{{held<Order>(less)}};
     } else {
@@ -146,6 +158,9 @@ struct order_binder<natural_order<Descending>> {
   static auto bind(natural_order<Descending> /*order*/) {
     static_assert(has_natural_order<T>(),
                   "seethru: the elements have no operator<; pass an order, such as on(f, ascending)");
+    static_assert(!(SEETHRU_STD_IS_HOST_ONLY && std::same_as<Site, device_only> && has_std_container<T>()),
+                  "seethru: under nvcc, std::array and std::tuple need --expt-relaxed-constexpr; or use "
+                  "st::array or st::tuple");
     return std::conditional_t<has_natural_order<T>(), natural_comparison<T, Site, Descending>,
                               no_comparison>{};
   }
@@ -183,7 +198,7 @@ inline constexpr detail::natural_order<false> ascending{};
 inline constexpr detail::natural_order<true> descending{};
 
 /// Compares `f(element)` by `order`.
-template <std::copy_constructible F, sort_order Order>
+template <detail::like_a_function F, sort_order Order>
 detail::order_on<F, Order> on(F f, Order order) {
   return {detail::held<F>(f), detail::held<Order>(order)};
 }

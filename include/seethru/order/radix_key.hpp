@@ -113,12 +113,13 @@ struct radix_traits<T> {
   using integer =
       typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
   static constexpr int bits = std::same_as<T, bool> ? 1 : 8 * sizeof(T);
-  static constexpr bool is_invertible = !integer_128<T>;
+  static constexpr bool is_invertible = !integer_128<integer>;
   using key = radix_key_t<bits>;
 
   SEETHRU_INLINE static key of(T x) {
-    if constexpr (integer_128<T>) {
-      return key(static_cast<std::uint64_t>(x), static_cast<std::uint64_t>(x >> 64U)) ^ sign();
+    if constexpr (integer_128<integer>) {
+      const auto wide = static_cast<__uint128_t>(x);
+      return key(static_cast<std::uint64_t>(wide), static_cast<std::uint64_t>(wide >> 64U)) ^ sign();
     } else {
       return static_cast<key>(static_cast<key>(x) ^ sign());
     }
@@ -128,7 +129,7 @@ struct radix_traits<T> {
 
  private:
   SEETHRU_INLINE static constexpr key sign() {
-    return static_cast<key>(key(std::is_signed_v<integer> || std::same_as<T, __int128_t> ? 1 : 0)
+    return static_cast<key>(key(std::is_signed_v<integer> || std::same_as<integer, __int128_t> ? 1 : 0)
                             << (bits - 1));
   }
 };

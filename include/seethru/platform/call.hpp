@@ -60,7 +60,7 @@ struct device_only {
     if constexpr (requires { typename F::has_device_twin; }) {
       return F::on_device(std::forward<Args>(args)...);
     } else if constexpr (requires { typename F::calls_through_site; }) {
-      return f.template operator()<device_only>(std::forward<Args>(args)...);
+      return f.call_through(device_only{}, std::forward<Args>(args)...);
     } else if constexpr (std::is_member_pointer_v<F>) {
       return detail::call_member(f, std::forward<Args>(args)...);
     } else {

@@ -49,7 +49,7 @@ struct element_carrier : Comparison {
   SEETHRU_INLINE static const part& element(const part& carried) { return carried; }
 };
 
-/// The element is lost.
+/// Carries only the radix key, for a call that does not need the elements themselves.
 template <class Source, class Comparison>
 struct radix_carrier {
   static constexpr int bits = Comparison::bits;
@@ -67,13 +67,19 @@ struct radix_carrier {
   SEETHRU_INLINE static part radix(part carried) { return carried; }
 };
 
+template <class Key>
+struct key_and_position {
+  Key key;
+  index_t position;
+};
+
 /// The source must stay as it is until the last element has been written. A radix key goes along if there is
 /// one, so that only then need anything be looked up.
 template <class Source, class Comparison>
 struct position_carrier {
   static constexpr int bits = Comparison::bits;
   static constexpr bool is_invertible = false;
-  using part = std::conditional_t<(bits > 0), record<radix_key_t<bits>, index_t>, index_t>;
+  using part = std::conditional_t<(bits > 0), key_and_position<radix_key_t<bits>>, index_t>;
 
   Comparison comparison;
   Source source;
@@ -82,7 +88,7 @@ struct position_carrier {
   SEETHRU_ANY_CALLEE
   SEETHRU_INLINE part read(const sort_place& at) const {
     if constexpr (bits > 0) {
-      return part::of(comparison.radix(detail::read(source, at.position)), at.position);
+      return {comparison.radix(detail::read(source, at.position)), at.position};
     } else {
       return at.position;
     }
@@ -92,7 +98,7 @@ struct position_carrier {
   SEETHRU_ANY_CALLEE
   SEETHRU_INLINE read_t<Source> element(const part& carried) const {
     if constexpr (bits > 0) {
-      return detail::read(source, clamped(*carried.value, 0, size - 1));
+      return detail::read(source, clamped(carried.position, 0, size - 1));
     } else {
       return detail::read(source, clamped(carried, 0, size - 1));
     }
@@ -106,7 +112,7 @@ struct position_carrier {
       return comparison.less(element(a), element(b));
     }
   }
-  SEETHRU_INLINE static radix_key_t<bits> radix(const part& carried) { return *carried.key; }
+  SEETHRU_INLINE static radix_key_t<bits> radix(const part& carried) { return carried.key; }
 };
 
 /// Each element's rank before the sort.

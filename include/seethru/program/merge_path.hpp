@@ -15,18 +15,31 @@ struct run_pair {
 
 /// Where the first run has got to when the merged one, which takes their place, has got to `reached`. Of
 /// equals, the first run's go first. It stays inside the runs whatever `job.less` says.
+///
+/// Searches for multiples of one `grain` first probe only multiples of it, which they then share in the
+/// cache.
 SEETHRU_ANY_CALLEE
 template <class Index, class Job, class Get>
-SEETHRU_INLINE Index merge_path(const run_pair<Index>& runs, Index reached, const Job& job, const Get& get) {
+SEETHRU_INLINE Index merge_path(const run_pair<Index>& runs, Index reached, const Job& job, const Get& get,
+                                int grain = 1) {
   const Index sum = reached + runs.middle;  // of the two runs' places
   Index low = larger(runs.first, sum - runs.end);
   Index high = smaller(reached, runs.middle);
-  while (low < high) {
-    const Index probe = low + ((high - low) >> 1);
+  const auto narrow = [&](Index probe) {
     const bool is_past = job.less(get(sum - 1 - probe), get(probe));
     low = is_past ? low : probe + 1;
     high = is_past ? probe : high;
+    return is_past;
+  };
+  if (grain > 1) {
+    index_t first_grain = ceil_div(low - runs.first, grain);
+    for (index_t end_grain = ceil_div(high - runs.first, grain); first_grain < end_grain;) {
+      const index_t middle = (first_grain + end_grain) >> 1;
+      narrow(static_cast<Index>(runs.first + (middle * grain))) ? end_grain = middle
+                                                                : first_grain = middle + 1;
+    }
   }
+  while (low < high) narrow(low + ((high - low) >> 1));
   return low;
 }
 

@@ -40,7 +40,7 @@ struct search_job {
   using element = source_value_t<Sorted>;
   static constexpr bool has_radix_keys = Comparison::bits > 0;
   using key = std::conditional_t<has_radix_keys, radix_key_t<Comparison::bits>, element>;
-  /// If not, keys are too large to be kept, and each needle is looked for alone.
+  /// Larger keys are not copied, and each needle is then looked for alone.
   static constexpr bool keeps_keys = carried_whole<key, largest_carried_value>;
 
   Sorted sorted;

@@ -28,7 +28,10 @@ struct top_k_job {
   /// Of equal keys the earlier comes first, so records may be gathered in any order.
   SEETHRU_ANY_CALLEE
   SEETHRU_INLINE bool less(const record& a, const record& b) const {
-    return *a.value < *b.value ? !keys.less(*b.key, *a.key) : keys.less(*a.key, *b.key);
+    const bool is_earlier = *a.value < *b.value;
+    const auto x = a.key;
+    const auto y = b.key;
+    return keys.less(*(is_earlier ? y : x), *(is_earlier ? x : y)) != is_earlier;
   }
   SEETHRU_ANY_CALLEE
   SEETHRU_INLINE radix_key_t<bits> radix(const record& x) const { return keys.radix(*x.key); }

@@ -94,10 +94,11 @@ struct plan_tuning {
   index_t longest_wide_network =
       512;  ///< A row whose keys take over a word, or need their slots, is merged from here.
   index_t shortest_radix_row = 1 << 22;  ///< Of several, each of which then takes its own launches.
-  index_t radix_portion = 1 << 29;       ///< Records in one launch; under 2^30.
-  index_t window_eighths = 7;            ///< Of a tile of segments.
+  index_t radix_portion = 1 << 29;       ///< Records in one launch.
+  index_t window_percent = 91;           ///< Of a tile of segments.
   index_t merge_waves = 4;               ///< Of blocks, where tiles are listed on the device.
   index_t most_replays = 600;            ///< That one thread makes for the best of a short row.
+  index_t fewest_split_heats = 32;       ///< For each of the blocks that share a group in `top_k`.
   index_t shortest_kth_split = 1 << 15;
   index_t kept_share = 8;  ///< A split keeps its candidates for the kth if they are at most one in so many.
 

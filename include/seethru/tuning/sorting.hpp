@@ -12,35 +12,34 @@ struct hopper_sorts {
   static constexpr int network_blocks = 4;
   static constexpr int network_bytes = 128;
 
-  static constexpr int merge_blocks = 4;
+  static constexpr int merge_blocks = 5;
   static constexpr int merge_bytes = 144;
   static constexpr int merge_items = 17;  ///< Under 31.
 
   static constexpr int counting_blocks = 4;
   static constexpr int counting_bytes = 64;
-  static constexpr int radix_blocks = 3;
+  static constexpr int radix_blocks = 2;
   static constexpr int narrow_radix_blocks = 3;  ///< For records of up to 4 bytes.
-  static constexpr int radix_bytes = 192;
-  static constexpr int radix_items = 32;
-  static constexpr int look_back_batch = 8;  ///< Earlier tiles that are asked at once.
+  static constexpr int radix_bytes = 248;
+  static constexpr int radix_items = 40;
+  static constexpr int look_back_batch = 4;  ///< Earlier tiles that are asked at once.
 
-  static constexpr int tournament_blocks = 6;
+  static constexpr int tournament_blocks = 8;
   static constexpr int tournament_bytes = 128;
   static constexpr int shortlist_blocks = 3;
   static constexpr int candidates_at_once = 8;
 
-  static constexpr int search_blocks = 4;
+  static constexpr int search_blocks = 5;
   static constexpr int needles_at_once = 8;
   static constexpr int splitter_bytes = 32 << 10;  ///< Of a whole block.
 };
 
-/// Not fitted on anything. No block takes over 32 KiB of shared memory.
+/// Not fitted on anything. Blocks take at most about 32 KiB of shared memory.
 struct generic_sorts : hopper_sorts {
   static constexpr int network_blocks = 2;
   static constexpr int network_bytes = 64;
   static constexpr int merge_blocks = 2;
   static constexpr int merge_bytes = 84;
-  static constexpr int radix_blocks = 2;
   static constexpr int narrow_radix_blocks = 2;
   static constexpr int radix_bytes = 80;
   static constexpr int radix_items = 16;

@@ -13,19 +13,25 @@ struct spread_function {
 
   SEETHRU_ANY_CALLEE
   template <class Site, std::size_t... Is, class Tuple, class... Rest>
-  SEETHRU_INLINE constexpr auto call_parts(std::index_sequence<Is...> /*indices*/, Tuple&& parts,
-                                           Rest&&... rest) const
+  SEETHRU_INLINE constexpr auto call_parts(Site /*site*/, std::index_sequence<Is...> /*indices*/,
+                                           Tuple&& parts, Rest&&... rest) const
       -> std::invoke_result_t<F&, element_t<Is, Tuple>..., Rest...> {
     // NOLINTNEXTLINE(*-const-cast, bugprone-use-after-move): functions are pure, and each part moves once
     return Site::call(const_cast<F&>(*inner.callable), detail::element<Is>(std::forward<Tuple>(parts))...,
                       std::forward<Rest>(rest)...);
   }
 
-  template <class Site = anywhere, tuple_like Tuple, class... Rest>
+  /// The site is an argument, since nvcc with g++ 13 cannot take it as an explicit template argument.
+  template <class Site, class Tuple, class... Rest>
+  SEETHRU_INLINE constexpr decltype(auto) call_through(Site site, Tuple&& parts, Rest&&... rest) const {
+    return call_parts(site, indices_of<Tuple>{}, std::forward<Tuple>(parts), std::forward<Rest>(rest)...);
+  }
+
+  template <tuple_like Tuple, class... Rest>
   SEETHRU_INLINE constexpr auto operator()(Tuple&& parts, Rest&&... rest) const
-      -> decltype(this->template call_parts<anywhere>(indices_of<Tuple>{}, std::forward<Tuple>(parts),
-                                                      std::forward<Rest>(rest)...)) {
-    return call_parts<Site>(indices_of<Tuple>{}, std::forward<Tuple>(parts), std::forward<Rest>(rest)...);
+      -> decltype(this->call_parts(anywhere{}, indices_of<Tuple>{}, std::forward<Tuple>(parts),
+                                   std::forward<Rest>(rest)...)) {
+    return call_through(anywhere{}, std::forward<Tuple>(parts), std::forward<Rest>(rest)...);
   }
 };
 

@@ -10,7 +10,7 @@ class flagged_pieces : public slot_range {
   /// Slot `slots` has a flag too, and a word of zeros follows.
   SEETHRU_INLINE static constexpr int words_for(int slots) { return (slots / 32) + 2; }
   SEETHRU_INLINE static constexpr int bytes_for(int slots) {
-    return words_for(slots) * static_cast<int>(sizeof(entry));
+    return (words_for(slots) + (words_for(slots) / 64) + 1) * static_cast<int>(sizeof(entry));
   }
 
   /// `word(w)` gives 32 flags. The pieces are those that start before slot `window`, and that a flag ends no
@@ -20,21 +20,27 @@ class flagged_pieces : public slot_range {
                                 void* shared)
       : slot_range{0, 0}, entries_(static_cast<entry*>(shared)) {
     const int words = words_for(slots);
+    auto* const in_use =
+        reinterpret_cast<unsigned*>(entries_ + words);  // a bit for each word that has a flag
+    block.barrier();
+    if (block.thread() <= words >> 5) in_use[block.thread()] = 0;
     block.barrier();
     for (int w = block.thread(); w < words; w += block.size()) {
       const int wanted = slots + 1 - (32 * w);
-      entries_[w].flags = wanted > 0 ? word(w) & (wanted < 32 ? (1U << wanted) - 1 : ~0U) : 0;
+      const unsigned flags = wanted > 0 ? word(w) & (wanted < 32 ? (1U << wanted) - 1 : ~0U) : 0;
+      entries_[w].flags = flags;
+      if (flags != 0) block.set_shared(in_use + (w >> 5), 1U << (w & 31));
     }
     block.barrier();
     for (int w = block.thread(); w < words; w += block.size()) {
-      int before = w - 1;
-      while (before >= 0 && entries_[before].flags == 0) --before;
-      int after = w + 1;
-      while (after < words && entries_[after].flags == 0) ++after;
-      entries_[w].earlier =
-          static_cast<short>(before >= 0 ? (32 * before) + highest_bit(entries_[before].flags) : none);
-      entries_[w].later =
-          static_cast<short>(after < words ? (32 * after) + lowest_bit(entries_[after].flags) : none);
+      int before = w >> 5;
+      int after = w >> 5;
+      unsigned lower = in_use[before] & ((1U << (w & 31)) - 1);
+      unsigned higher = in_use[after] & (~1U << (w & 31));
+      while (lower == 0 && before > 0) lower = in_use[--before];
+      while (higher == 0 && after < words >> 5) higher = in_use[++after];
+      entries_[w].earlier = lower != 0 ? last_in((32 * before) + highest_bit(lower)) : short{none};
+      entries_[w].later = higher != 0 ? first_in((32 * after) + lowest_bit(higher)) : short{none};
     }
     block.barrier();
 
@@ -64,6 +70,13 @@ class flagged_pieces : public slot_range {
     short earlier;  ///< The nearest flagged slots in other words.
     short later;
   };
+
+  SEETHRU_DEVICE short first_in(int w) const {
+    return static_cast<short>((32 * w) + lowest_bit(entries_[w].flags));
+  }
+  SEETHRU_DEVICE short last_in(int w) const {
+    return static_cast<short>((32 * w) + highest_bit(entries_[w].flags));
+  }
 
   entry* entries_;
 };

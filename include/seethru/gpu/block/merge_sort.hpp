@@ -12,18 +12,13 @@ template <class Record>
 inline constexpr int merge_items =
     static_cast<int>(clamped(sort_tuning::merge_bytes / Record::bytes, 1, sort_tuning::merge_items) - 1) | 1;
 
-/// A merge loads a few records past the end of its runs, but never compares them.
-template <class Record>
-SEETHRU_INLINE constexpr int merge_slots(int block_size) {
-  return (merge_items<Record> * (block_size + 1)) + 1;
-}
 template <class Record>
 SEETHRU_INLINE constexpr int merge_tile_bytes(int block_size) {
-  return static_cast<int>(record_array<Record>::bytes_for(detail::merge_slots<Record>(block_size)));
+  return static_cast<int>(record_array<Record>::bytes_for(merge_items<Record> * block_size));
 }
 template <class Record>
 SEETHRU_DEVICE record_array<Record> merge_tile(const thread_block auto& block) {
-  return {block.shared(), detail::merge_slots<Record>(block.size())};
+  return {block.shared(), merge_items<Record> * block.size()};
 }
 
 /// Merges two runs in place. Each thread names the runs that its own slots lie in, which may be empty. It
@@ -39,16 +34,19 @@ SEETHRU_DEVICE void block_merge(const thread_block auto& block, const record_arr
   if (count > 0) {
     int a = detail::merge_path(runs, first, job, [&](int slot) { return tile.get(slot); });
     int b = first + runs.middle - a;
-    Record x = tile.get(a);
-    Record y = tile.get(b);
+    // A run that is used up still shows a real record, so the comparison needs no branch.
+    const auto get = [&](int slot) { return tile.get(smaller(slot, runs.end - 1)); };
+    Record x = get(a);
+    Record y = get(b);
     SEETHRU_UNROLL
     for (int k = 0; k < items; ++k) {
-      const bool takes_b = b < runs.end && (a >= runs.middle || job.less(y, x));
+      const bool is_less = job.less(y, x);
+      const bool takes_b =
+          (b < runs.end) & ((a >= runs.middle) | is_less);  // NOLINT(*-implicit-bool-conversion)
       merged[k] = takes_b ? y : x;
-      const int next = (takes_b ? b : a) + 1;
-      const Record loaded = tile.get(next);
-      a = takes_b ? a : next;
-      b = takes_b ? next : b;
+      if (takes_b) ++b;
+      if (!takes_b) ++a;
+      const Record loaded = get(takes_b ? b : a);
       x = takes_b ? x : loaded;
       y = takes_b ? loaded : y;
     }

@@ -34,7 +34,7 @@ SEETHRU_DEVICE void for_striped(const thread_block auto& block, [[maybe_unused]]
 /// Calls `run(the first count slots)`. Where those are all, it is compiled with no tests.
 template <int Items, class Run>
 SEETHRU_DEVICE void with_slots(const thread_block auto& block, index_t count, const Run& run) {
-  count >= Items* block.size() ? run(all_slots{}) : run(slot_range{0, static_cast<int>(count)});
+  count >= block.size() * Items ? run(all_slots{}) : run(slot_range{0, static_cast<int>(count)});
 }
 
 /// Leaves a gap among slots now and then, so that threads which take a power of two of neighbours each still

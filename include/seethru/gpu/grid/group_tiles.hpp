@@ -34,11 +34,12 @@ struct counted_tiles {
   }
 };
 
-/// Those of long segments, in a list that is made on the device. It must be zero at first.
+/// Those of long segments, in a list that is made on the device. Its summary must be zero at first.
 struct listed_tiles {
   struct summary {
     unsigned count;
     unsigned last_numbers;  ///< The bitwise or of the number of each segment's last tile.
+    unsigned is_overfull;
   };
 
   summary* listed;
@@ -48,17 +49,17 @@ struct listed_tiles {
 
   /// Pass -1 sorts the tiles themselves.
   SEETHRU_INLINE index_t count(int pass) const {
-    return pass < 0 || (listed->last_numbers >> pass) != 0 ? smaller(listed->count, capacity) : 0;
+    return listed->is_overfull == 0 && (pass < 0 || (listed->last_numbers >> pass) != 0) ? listed->count : 0;
   }
   SEETHRU_INLINE index_t most() const { return capacity; }
   SEETHRU_INLINE group_tile operator[](index_t tile) const { return list[tile]; }
 
-  /// Only bad offsets can fill the list, and then their segments are left out.
+  /// Only bad offsets can overfill the list, and then all of it is left out.
   SEETHRU_DEVICE void add(const thread_block auto& block, const index_range& segment) const {
     const index_t tiles = ceil_div(segment.length, size);
     const index_t first = block.add_global(&listed->count, static_cast<unsigned>(tiles));
     block.set_global(&listed->last_numbers, static_cast<unsigned>(tiles - 1));
-    if (first + tiles > capacity) return;
+    if (first + tiles > capacity) return block.set_global(&listed->is_overfull, 1);
     for (index_t k = 0; k < tiles; ++k) list[first + k] = {0, segment, k * size};
   }
 };

@@ -17,10 +17,13 @@ struct heat_levels {
 
   Job job;
   int top = 0;
-  key* winners = nullptr;  ///< Level after level, and group after group.
+  int top_bits = heat_bits;  ///< The heats that the top level has won may be smaller than the others.
+  key* winners = nullptr;    ///< Level after level, and group after group.
 
+  /// Of the heats that this level is cut into.
+  SEETHRU_INLINE int bits(int level) const { return level + 1 == top ? top_bits : heat_bits; }
   SEETHRU_INLINE index_t length(int level) const {
-    return ((job.groups.length - 1) >> (heat_bits * level)) + 1;
+    return ((job.groups.length - 1) >> (level > 0 ? (heat_bits * (level - 1)) + bits(level - 1) : 0)) + 1;
   }
 
   /// The keys of all the levels from 1 up to this one.
@@ -31,17 +34,6 @@ struct heat_levels {
   }
   SEETHRU_INLINE key* keys_of(int level, index_t group) const {
     return level > 0 ? winners + keys_below(level) + (group * length(level)) : nullptr;
-  }
-
-  /// `keys` are the group's on that level, unless it is the input.
-  SEETHRU_DEVICE typename Job::record at(int level, index_t group, const key* keys, index_t rank) const {
-    return {level > 0 ? keys[rank].key : job.read(job.groups.place(group, rank)).key, plain<index_t>(rank)};
-  }
-
-  /// The rank of a member of the heat that a record of the next level has won. It may lie past the level's
-  /// end.
-  SEETHRU_DEVICE index_t member_of(int level, index_t heat, index_t member) const {
-    return (clamped(heat, 0, length(level + 1) - 1) << heat_bits) + (member & (heat_size - 1));
   }
 };
 
@@ -77,21 +69,28 @@ struct heats_kernel {
     }
     block.barrier();
 
-    const int members = count - (heat_size * block.thread());
-    if (members <= 0) return;
-    key best = keys[gaps::template blocked<heat_size>(block.thread(), 0)];
-    const auto meet = [&](int j) {
-      const key rival = keys[gaps::template blocked<heat_size>(block.thread(), j)];
-      best = levels.job.keys.less(*rival.key, *best.key) ? rival : best;
+    const int bits = levels.bits(level);
+    key* const winners = levels.keys_of(level + 1, group) + (first >> bits);
+    const auto better = [&](const key& best, const key& rival) {
+      return levels.job.keys.less(*rival.key, *best.key) ? rival : best;
     };
-    if (members >= heat_size) {
+    if (bits == heat_bits && count % heat_size == 0) {
+      if (heat_size * block.thread() >= count) return;
+      key best = keys[gaps::template blocked<heat_size>(block.thread(), 0)];
       SEETHRU_UNROLL
-      for (int j = 1; j < heat_size; ++j) meet(j);
-    } else {
-      SEETHRU_NO_UNROLL
-      for (int j = 1; j < members; ++j) meet(j);
+      for (int j = 1; j < heat_size; ++j)
+        best = better(best, keys[gaps::template blocked<heat_size>(block.thread(), j)]);
+      winners[block.thread()] = best;
+      return;
     }
-    levels.keys_of(level + 1, group)[(first >> heat_bits) + block.thread()] = best;
+    SEETHRU_NO_UNROLL
+    for (int heat = block.thread(); heat << bits < count; heat += block.size()) {
+      key best = keys[gaps::of(heat << bits)];
+      SEETHRU_UNROLL_BY_FOUR
+      for (int slot = (heat << bits) + 1; slot < smaller((heat + 1) << bits, count); ++slot)
+        best = better(best, keys[gaps::of(slot)]);
+      winners[heat] = best;
+    }
   }
 };
 

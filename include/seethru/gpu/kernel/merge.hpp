@@ -71,8 +71,9 @@ struct merging_pass {
   Job job;
   run_pair<index_t> runs;
   int tile_size;
+  index_t tiles = ceil_div(runs.end, tile_size);
 
-  SEETHRU_INLINE index_t count() const { return ceil_div(runs.end, tile_size); }
+  SEETHRU_INLINE index_t count() const { return tiles; }
   SEETHRU_INLINE merge_task task(index_t which) const {
     const index_t rank = which * tile_size;
     return {{0, {0, runs.end}, rank}, runs, static_cast<int>(smaller(runs.end - rank, tile_size))};
@@ -105,14 +106,15 @@ template <class Pass>
 struct find_merge_paths {
   Pass pass;
   index_t* paths;
+  int tile_size;
 
   SEETHRU_DEVICE void operator()(index_t tile) const {
     if (tile >= pass.count()) return;
     const merge_task own = pass.task(tile);
-    if (own.count > 0)
-      paths[tile] = detail::merge_path(own.runs, own.first(), pass.job, [&](index_t i) {
-        return i < own.runs.middle ? pass.template read<false>(i) : pass.template read<true>(i);
-      });
+    const auto read = [&](index_t i) {
+      return i < own.runs.middle ? pass.template read<false>(i) : pass.template read<true>(i);
+    };
+    if (own.count > 0) paths[tile] = detail::merge_path(own.runs, own.first(), pass.job, read, tile_size);
   }
 };
 
@@ -124,11 +126,10 @@ struct merge_kernel {
 
   Pass pass;
   const index_t* paths;  ///< With one to spare.
-  index_t tiles;
   index_t blocks;
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
-    const index_t count = smaller(tiles, pass.count());
+    const index_t count = pass.count();
     SEETHRU_NO_UNROLL
     for (index_t number = block.index(); number < count; number += blocks) {
       const merge_task own = pass.task(number);

@@ -2,6 +2,7 @@
 // first pass reads the input, and the last writes the output.
 #pragma once
 
+#include <seethru/gpu/block/record_tile.hpp>
 #include <seethru/gpu/grid/digit_look_back.hpp>
 #include <seethru/gpu/kernel/radix_count.hpp>
 
@@ -12,7 +13,7 @@ template <class Job>
 struct radix_pass_kernel {
   using record = typename Job::record;
   static constexpr int resident_blocks =
-      Job::record::bytes <= 4 ? sort_tuning::narrow_radix_blocks : sort_tuning::radix_blocks;
+      record::bytes <= 4 ? sort_tuning::narrow_radix_blocks : sort_tuning::radix_blocks;
   static constexpr int items =
       static_cast<int>(clamped(sort_tuning::radix_bytes / record::bytes, 1, sort_tuning::radix_items));
   static constexpr int tile_size = items * radix_bins;
@@ -84,9 +85,16 @@ struct radix_pass_kernel {
     } else {
       // The last tile comes through shared memory. Slots past its end have the highest digit, so they stay
       // there.
-      SEETHRU_UNROLL_BY_FOUR
-      for (int slot = block.thread(); slot < ranks.length; slot += radix_bins)
-        sorted.set(slot, pass == 0 ? job.read(sort.place(ranks.first + slot)) : from.get(ranks.first + slot));
+      const slot_range slots{0, static_cast<int>(ranks.length)};
+      if (pass == 0) {
+        detail::load_records<items>(block, sorted, slots, sort.all.first + ranks.first,
+                                    [&](int /*slot*/, index_t index) {
+                                      return job.read({index, sort.group, index - sort.all.first});
+                                    });
+      } else {
+        detail::load_records<items>(block, sorted, slots, ranks.first,
+                                    [&](int /*slot*/, index_t rank) { return from.get(rank); });
+      }
       block.barrier();
       const int left = detail::opaque(static_cast<int>(ranks.length) - own_first);
       for_own([&](int k, int step) {

@@ -60,14 +60,22 @@ struct search_kernel {
       int passed[items] = {};
       detail::search_together(passed, static_cast<int>((range.high - range.low) >> step_bits) + 1,
                               [&](int k, int i) { return job.passes(*needles[k], *splitters[gaps::of(i)]); });
-      index_t answers[items];
-      SEETHRU_UNROLL
-      for (int k = 0; k < items; ++k) answers[k] = range.low + (index_t{passed[k]} << step_bits);
-      detail::search_together(answers, index_t{1} << step_bits, [&](int k, index_t i) {
-        return job.passes(*needles[k], job.entry(smaller(i, range.high - 1))) && i < range.high;
+
+      if (step_bits == 0) {
+        detail::for_striped<items>(block, slot_range{0, count}, first, [&](int k, int /*slot*/, index_t i) {
+          job.give(i, range.low + passed[k]);
+        });
+        continue;
+      }
+      // One needle at a time, so that the last few probes, which are neighbours, find each other in the
+      // cache.
+      detail::for_striped<items>(block, slot_range{0, count}, first, [&](int k, int /*slot*/, index_t i) {
+        index_t answer[] = {range.low + (index_t{passed[k]} << step_bits)};
+        detail::search_together(answer, index_t{1} << step_bits, [&](int /*only*/, index_t at) {
+          return job.passes(*needles[k], job.entry(smaller(at, range.high - 1))) && at < range.high;
+        });
+        job.give(i, answer[0]);
       });
-      detail::for_striped<items>(block, slot_range{0, count}, first,
-                                 [&](int k, int /*slot*/, index_t i) { job.give(i, answers[k]); });
     }
   }
 

@@ -12,7 +12,7 @@ namespace seethru::detail {
 inline constexpr int slot_bits = 12;
 
 template <class Job>
-concept fits_a_network = Job::bits > 0 && Job::bits + slot_bits <= widest_key_bits;
+concept fits_a_network = Job::bits > 0 && Job::bits + slot_bits <= widest_key_bits&& Job::record::bytes <= 32;
 
 template <class Job, class Groups>
 struct sort_rows_kernel {

@@ -16,7 +16,7 @@ struct segment_windows {
   listed_tiles tiles;
 };
 
-/// A thread takes each segment. The flags and the list must be zero at first.
+/// A thread takes each segment. The flags must be zero at first.
 template <class Groups>
 struct flag_segments_kernel {
   static constexpr int resident_blocks = sort_tuning::merge_blocks;

@@ -20,8 +20,9 @@ template <gpu_backend Backend, class Pass>
 void launch_merge_pass(const Backend& gpu, const Pass& pass, index_t tiles, index_t blocks,
                        const owned_memory& paths) {
   auto* const found = reinterpret_cast<index_t*>(paths.get());
-  detail::for_each_index(gpu, tiles, find_merge_paths<Pass>{pass, found});
-  detail::launch(gpu, merge_kernel<Pass>{pass, found, tiles, blocks}, blocks,
+  detail::for_each_index(
+      gpu, tiles, find_merge_paths<Pass>{pass, found, detail::merge_tile_size<typename Pass::record>(gpu)});
+  detail::launch(gpu, merge_kernel<Pass>{pass, found, blocks}, blocks,
                  detail::merge_tile_bytes<typename Pass::record>(gpu.limits().block_size));
 }
 
@@ -95,17 +96,17 @@ SEETHRU_PLANNING void launch_merge_sort(const Backend& gpu, const Job& job,
   using record = typename Job::record;
   const gpu_limits device = gpu.limits();
   const int size = detail::merge_tile_size<record>(gpu);
-  const index_t window = larger(size * device.tuning->window_eighths / 8 / 32, 1) * 32;
+  const index_t window = larger(size * device.tuning->window_percent / 100 / 32, 1) * 32;
   const index_t windows = ceil_div(groups.size, window);
   // Each window lists at most one segment, whose last tile may be nearly empty.
   const index_t capacity = windows + (groups.size / size);
   const merge_passes<record> passes(gpu, groups.size, groups.size, capacity);
 
   const index_t flag_words = (groups.size / 32) + flagged_pieces::words_for(size) + 1;
-  const index_t zeroed_bytes =
-      (capacity * sizeof(group_tile)) + sizeof(listed_tiles::summary) + (flag_words * sizeof(unsigned));
-  const owned_memory memory = detail::scratch(gpu, zeroed_bytes);
-  gpu.zero(memory.get(), zeroed_bytes);
+  const index_t list_bytes = capacity * sizeof(group_tile);
+  const index_t zeroed_bytes = sizeof(listed_tiles::summary) + (flag_words * sizeof(unsigned));
+  const owned_memory memory = detail::scratch(gpu, list_bytes + zeroed_bytes);
+  gpu.zero(memory.get() + list_bytes, zeroed_bytes);
   auto* const list = reinterpret_cast<group_tile*>(memory.get());
   auto* const summary = reinterpret_cast<listed_tiles::summary*>(list + capacity);
   const segment_windows cut{divisor<std::uint64_t>(window),

@@ -24,7 +24,8 @@ SEETHRU_PLANNING void launch_radix_sort(const Backend& gpu, const Job& job, dens
   const int fewest_passes = is_apart ? 1 : 2;
   const int passes = larger(int{counting::digits}, fewest_passes);
   const index_t tiles = ceil_div(groups.length, passing::tile_size);
-  const index_t portion = larger(gpu.limits().tuning->radix_portion / passing::tile_size, 1);
+  const index_t portion = larger(
+      smaller(gpu.limits().tuning->radix_portion, digit_look_back::count_limit - 1) / passing::tile_size, 1);
   const index_t portions = ceil_div(tiles, portion);
 
   // The schedule, the counts and each launch's ticket are zeroed together. The bases and statuses follow.

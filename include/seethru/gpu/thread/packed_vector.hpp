@@ -137,10 +137,24 @@ SEETHRU_DEVICE void load_loose(const array_request<const T, Elements>& from, raw
   }
 }
 
-/// Loads the requests that are not wide. Elements wait in registers of their own, so that many loads overlap.
+/// The same straight into a vector, for elements that fill their registers.
+template <class T, int Elements>
+SEETHRU_DEVICE void load_in_place(const array_request<const T, Elements>& from,
+                                  packed_vector<T, Elements>& to) {
+  SEETHRU_UNROLL
+  for (int k = 0; k < Elements; ++k) {
+    raw<T> element = to.get(k);
+    if (from.has(k)) detail::copy_pieces<T>(&element, from.start + (k * from.step));
+    to.set(k, &element);
+  }
+}
+
+/// Loads the requests that are not wide. Small elements wait in registers of their own, so that many loads
+/// overlap.
 template <class T, int Elements, std::size_t Count>
 SEETHRU_DEVICE void load_by_elements(const array_requests<const T, Elements, Count>& from,
                                      packed_vectors<T, Elements, Count>& to) {
+  constexpr bool fills_words = sizeof(T) % 4 == 0;
   constexpr auto together = power_of_two_up_to(clamped(kernel_tuning::loose_elements / Elements, 1, Count));
   const auto is_left = [&](std::size_t u) { return !from[u].is_wide && from[u].first < from[u].last; };
   SEETHRU_UNROLL
@@ -148,11 +162,13 @@ SEETHRU_DEVICE void load_by_elements(const array_requests<const T, Elements, Cou
     raw<T> loose[together][Elements] = {};
     SEETHRU_UNROLL
     for (std::size_t u = earlier; u < earlier + together; ++u) {
-      if (is_left(u)) detail::load_loose<T>(from[u], loose[u - earlier]);
+      if (is_left(u))
+        fills_words ? detail::load_in_place<T>(from[u], to[u])
+                    : detail::load_loose<T>(from[u], loose[u - earlier]);
     }
     SEETHRU_UNROLL
     for (std::size_t u = earlier; u < earlier + together; ++u) {
-      if (!is_left(u)) continue;
+      if (fills_words || !is_left(u)) continue;
       packed_vector<T, Elements> made;
       SEETHRU_UNROLL
       for (int k = 0; k < Elements; ++k) made.set(k, &loose[u - earlier][k]);
