@@ -105,6 +105,27 @@ TEST_F(Collective, WarpExclusiveSumCarriesOn) {
   EXPECT_EQ(results_of(sum_lanes_twice{}), tabulate<int>(threads(), expected));
 }
 
+struct sum_threads {
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    return block_exclusive_sum(block, block.thread(), reinterpret_cast<int*>(block.shared()));
+  }
+};
+
+TEST_F(Collective, BlockExclusiveSumCrossesWarps) {
+  EXPECT_EQ(results_of(sum_threads{}), tabulate<int>(threads(), [](int t) { return t * (t - 1) / 2; }));
+}
+
+struct count_peers {
+  SEETHRU_DEVICE int operator()(const auto& block) const {
+    return bit_count(warp_match<4>(block, (lane_of(block) % 3 * 0x500) + lane_of(block), 8));
+  }
+};
+
+TEST_F(Collective, WarpMatchLooksOnlyAtItsBits) {
+  EXPECT_EQ(results_of(count_peers{}),
+            tabulate<int>(threads(), [](int t) { return (lanes() + 2 - t % lanes() % 3) / 3; }));
+}
+
 template <heads_in Rounds>
 struct scan_lanes {
   int period;

@@ -155,10 +155,10 @@ TEST_F(Sort, RowsAndColumns) {
   for (const index_t length : sorted_lengths()) {
     for (const index_t inner : {1, 3}) {
       const index_t outer = random_between(1, 1 + 12'000 / (length * inner + 1));
-      std::vector<std::vector<index_t>> members;
+      std::vector<std::vector<index_t>> members(outer * inner);
       for (index_t group = 0; group < outer * inner; ++group)
-        members.push_back(tabulate<index_t>(
-            length, [&](index_t j) { return (group / inner * length + j) * inner + group % inner; }));
+        members[group] = tabulate<index_t>(
+            length, [&](index_t j) { return (group / inner * length + j) * inner + group % inner; });
       SCOPED_TRACE(testing::Message() << outer << " x " << length << " x " << inner);
       expect_sorted_groups(random_keys_of<float>(outer * length * inner), members, [&](const auto& view) {
         return st::along(view.reshape(outer, length, inner), 1);
