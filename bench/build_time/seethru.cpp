@@ -1,4 +1,4 @@
-// What scripts/bench-build compiles. CALLS is 0, 1 or 10; thrust.cpp has the same calls.
+// What scripts/bench-build compiles. CALLS is 0, 1 or 10, and SORTS is 0 or 1; thrust.cpp has the same calls.
 #include <seethru/seethru.hpp>
 
 #include <cstdint>
@@ -10,6 +10,12 @@ namespace st = seethru;
 #if CALLS >= 1
 float dot(const float* a, const float* b, int n) {
   return st::reduce(st::default_executor{}, st::map(st::multiplies{}, st::view(a, n), st::view(b, n)));
+}
+#endif
+
+#if SORTS
+void sort_in_place(float* keys, int n) {
+  st::sort(st::default_executor{}, st::view(keys, n), st::view(keys, n));
 }
 #endif
 

@@ -2,6 +2,9 @@
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/transform_reduce.h>
+#if SORTS
+#include <thrust/sort.h>
+#endif
 #if CALLS >= 10
 #include <cuda_fp16.h>
 #include <thrust/copy.h>
@@ -31,6 +34,10 @@ float dot(const float* a, const float* b, int n) {
   const auto pairs = thrust::make_zip_iterator(a, b);
   return thrust::transform_reduce(thrust::device, pairs, pairs + n, product{}, 0.0F, cuda::std::plus<>{});
 }
+#endif
+
+#if SORTS
+void sort_in_place(float* keys, int n) { thrust::stable_sort(thrust::device, keys, keys + n); }
 #endif
 
 #if CALLS >= 10
