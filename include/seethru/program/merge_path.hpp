@@ -13,6 +13,13 @@ struct run_pair {
   Index end;
 };
 
+/// Whether the record at `a` is less than that at `b`. Under nvcc a lambda could not call a host-only `get`.
+SEETHRU_ANY_CALLEE
+template <class Job, class Get, class Index>
+SEETHRU_INLINE bool comes_first(const Job& job, const Get& get, Index a, Index b) {
+  return job.less(get(a), get(b));
+}
+
 /// Where the first run has got to when the merged one, which takes their place, has got to `reached`. Of
 /// equals, the first run's go first. It stays inside the runs whatever `job.less` says.
 ///
@@ -26,7 +33,7 @@ SEETHRU_INLINE Index merge_path(const run_pair<Index>& runs, Index reached, cons
   Index low = larger(runs.first, sum - runs.end);
   Index high = smaller(reached, runs.middle);
   const auto narrow = [&](Index probe) {
-    const bool is_past = job.less(get(sum - 1 - probe), get(probe));
+    const bool is_past = detail::comes_first(job, get, sum - 1 - probe, probe);
     low = is_past ? low : probe + 1;
     high = is_past ? probe : high;
     return is_past;
