@@ -19,7 +19,10 @@ void merge_views(const Backend& backend, const A& a, const B& b, const Out& out,
     detail::check_output_size(algorithm, "out", out, size[0], "as a and b have together");
     call_trace trace(algorithm, Backend::name);
     const auto comparison = detail::comparison_for<A, Backend>(order, trace);
-    if (size[0] == 0) return trace.print("none", size, 0);
+    if (size[0] == 0) {
+      trace.print("none", size, 0);
+      return;
+    }
 
     const auto merge_into = [&](const auto& to) {
       auto first = detail::input_table(a);

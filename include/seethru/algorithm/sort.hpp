@@ -86,7 +86,7 @@ struct sort_call {
   }
 
  private:
-  template <class Values, class Table>
+  template <viewable Values, class Table>
   auto hold_values(const Values& /*values*/, const Table& table) const {
     return detail::stage<true, largest_carried_value>(backend, table, no_comparison{});
   }

@@ -118,7 +118,7 @@ struct radix_traits<T> {
 
   SEETHRU_INLINE static key of(T x) {
     if constexpr (integer_128<integer>) {
-      const auto wide = static_cast<__uint128_t>(x);
+      const auto wide = static_cast<integer>(x);
       return key(static_cast<std::uint64_t>(wide), static_cast<std::uint64_t>(wide >> 64U)) ^ sign();
     } else {
       return static_cast<key>(static_cast<key>(x) ^ sign());

@@ -55,6 +55,7 @@ struct strided_groups : dense_groups {
       found += static_cast<index_t>(axes[k].extent.split(rest)) * axes[k].stride;
     return found;
   }
+  // NOLINTNEXTLINE(*-shadowing-base-method): the base stands for them only where they are dense
   SEETHRU_INLINE sort_place place(index_t group, index_t rank) const {
     return {position((group * length) + rank), group, rank};
   }

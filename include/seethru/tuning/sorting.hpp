@@ -29,8 +29,8 @@ struct hopper_sorts {
   static constexpr int shortlist_blocks = 3;
   static constexpr int candidates_at_once = 8;
 
-  static constexpr int search_blocks = 5;
-  static constexpr int needles_at_once = 8;
+  static constexpr int search_blocks = 3;
+  static constexpr int needles_at_once = 16;
   static constexpr int splitter_bytes = 32 << 10;  ///< Of a whole block.
 };
 
@@ -47,6 +47,7 @@ struct generic_sorts : hopper_sorts {
   static constexpr int shortlist_blocks = 2;
   static constexpr int tournament_bytes = 64;
   static constexpr int search_blocks = 2;
+  static constexpr int needles_at_once = 8;
   static constexpr int splitter_bytes = 16 << 10;
 };
 

@@ -86,6 +86,13 @@ struct kth_kernel {
   }
 
  private:
+  /// Whether a key and its rank agree with all the digits that are `known`.
+  SEETHRU_DEVICE bool still_matches(const kth_progress<key>& known, key own, index_t rank,
+                                    bool is_of_rank) const {
+    if (!(((own ^ known.key) & digit.known_of_key) == key(0))) return false;
+    return !is_of_rank || ((rank ^ known.rank) & digit.known_of_rank) == 0;
+  }
+
   /// It starts and ends with a barrier.
   SEETHRU_DEVICE void count_split(const thread_block auto& block, unsigned* counters, index_t group,
                                   index_t first, const kth_progress<key>& known) const {
@@ -95,8 +102,7 @@ struct kth_kernel {
     const index_t list = block.index() * list_capacity;
     unsigned* const kept = counters + kth_bins;
     const auto count = [&](key own, unsigned own_rank, bool is_of_rank) {
-      if (!(((own ^ known.key) & digit.known_of_key) == key(0))) return;
-      if (is_of_rank && (((first + own_rank) ^ known.rank) & digit.known_of_rank) != 0) return;
+      if (!still_matches(known, own, first + own_rank, is_of_rank)) return;
       block.add_shared(counters + (is_of_rank ? detail::digit_of(first + own_rank, digit.shift, digit.bits)
                                               : detail::digit_of(own, digit.shift, digit.bits)),
                        1);
@@ -142,7 +148,12 @@ struct kth_kernel {
       });
     }
     block.barrier();
-    if (block.thread() == 0 && makes_list && *kept <= static_cast<unsigned>(list_capacity))
+    if (makes_list) close_list(block, kept);
+  }
+
+  /// A list that has overflowed is not used.
+  SEETHRU_DEVICE void close_list(const thread_block auto& block, const unsigned* kept) const {
+    if (block.thread() == 0 && *kept <= static_cast<unsigned>(list_capacity))
       list_lengths[block.index()] = static_cast<int>(*kept) + 1;
   }
 

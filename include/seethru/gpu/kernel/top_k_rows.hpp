@@ -95,7 +95,7 @@ struct top_k_rows_kernel {
 
   /// Where a match's result lies in its round. The gaps keep rows out of each other's banks.
   SEETHRU_INLINE static constexpr int place_of(int match) { return match + (match >> fan_bits); }
-  /// Room for those of all rounds, and for reading a whole match past the last.
+  /// Room for those of all rounds.
   SEETHRU_INLINE static constexpr int matches(int block_size) { return place_of(2 * block_size) + fan; }
   SEETHRU_INLINE static constexpr int key_bytes(int block_size) {
     return static_cast<int>(
@@ -151,9 +151,12 @@ struct top_k_rows_kernel {
 
   SEETHRU_DEVICE bool play_later(const round& earlier, const round& own, int match) const {
     const int first = place_of(match << own.bits);
+    const auto player_of = [&](int j) { return earlier.winners[first + j]; };
+    if (own.bits == fan_bits)
+      return play(own, match, [&](int j) { return earlier.keys[first + j]; }, player_of);
+    // What follows a match with fewer sides is another row's, whose thread may be writing it.
     return play(
-        own, match, [&](int j) { return earlier.keys[first + j]; },
-        [&](int j) { return earlier.winners[first + j]; });
+        own, match, [&](int j) { return earlier.keys[first + (j & ((1 << own.bits) - 1))]; }, player_of);
   }
 };
 
