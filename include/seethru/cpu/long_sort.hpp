@@ -102,8 +102,8 @@ class long_sorter {
   /// Moves the `ranks` into bins in `to.current`, and then sorts each bin. It recurses at most `most_splits`
   /// deep.
   template <class Get, class Put>
-  void split(index_range ranks, const Get& get, const Put& put, record_buffers<record> to,
-             int depth) const {  // NOLINT(misc-no-recursion)
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void split(index_range ranks, const Get& get, const Put& put, record_buffers<record> to, int depth) const {
     const int differing = depth < most_splits ? differing_bits(ranks, get) : 0;
     if (differing == 0) {
       return for_pieces(ranks, [&](index_t /*piece*/, index_t first, index_t end) {

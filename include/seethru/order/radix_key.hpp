@@ -110,8 +110,8 @@ concept plain_enum = std::is_enum_v<T> && !requires(T x) { operator<(x, x); };
 template <class T>
   requires built_in_integer<T> || plain_enum<T>
 struct radix_traits<T> {
-  using integer =
-      typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
+  using holder = std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>;
+  using integer = typename holder::type;
   static constexpr int bits = std::same_as<T, bool> ? 1 : 8 * sizeof(T);
   static constexpr bool is_invertible = !integer_128<integer>;
   using key = radix_key_t<bits>;

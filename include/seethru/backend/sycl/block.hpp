@@ -12,6 +12,8 @@
 namespace seethru::detail {
 
 struct sycl_block {
+  static constexpr int own_bytes = 16;  ///< Of the local memory, before the kernel's.
+
   sycl::nd_item<1> item;
   index_t first_block;
   unsigned char* local_memory;
@@ -28,12 +30,18 @@ struct sycl_block {
     return static_cast<int>(item.get_sub_group().get_max_local_range()[0]);
   }
   SEETHRU_DEVICE void barrier() const { sycl::group_barrier(item.get_group()); }
+  /// On DPC++'s CPU device `any_of_group` leaves the stack misaligned, and a later shuffle then crashes.
   SEETHRU_DEVICE bool barrier_or(bool vote) const {
+    auto* const votes = reinterpret_cast<unsigned*>(local_memory);
     barrier();
-    return sycl::any_of_group(item.get_group(), vote);
+    if (thread() == 0) *votes = 0;
+    barrier();
+    if (vote) set_shared(votes, 1);
+    barrier();
+    return *votes != 0;
   }
   SEETHRU_DEVICE void warp_barrier() const { sycl::group_barrier(item.get_sub_group()); }
-  SEETHRU_DEVICE unsigned char* shared() const { return local_memory; }
+  SEETHRU_DEVICE unsigned char* shared() const { return local_memory + own_bytes; }
 
   SEETHRU_DEVICE std::uint32_t shuffle(std::uint32_t word, int lane) const {
     return sycl::select_from_group(item.get_sub_group(), word, lane);

@@ -58,7 +58,8 @@ class sycl_backend {
     limits_.processors = static_cast<int>(device.get_info<sycl::info::device::max_compute_units>());
     limits_.block_size =
         static_cast<int>(std::bit_floor(std::min<std::size_t>(widest, preferred_block_size)));
-    limits_.shared_bytes = static_cast<int>(std::min<std::size_t>(local_bytes, 48U << 10U));
+    limits_.shared_bytes =
+        static_cast<int>(std::min<std::size_t>(local_bytes - sycl_block::own_bytes, 48U << 10U));
     for (const std::size_t width : device.get_info<sycl::info::device::sub_group_sizes>())
       limits_.narrowest_warp = std::min(limits_.narrowest_warp, static_cast<int>(width));
     limits_.large_shared_bytes = limits_.shared_bytes;
@@ -95,7 +96,7 @@ class sycl_backend {
   void launch(const Kernel& kernel, index_t blocks, int shared_bytes) const {
     static_assert(sizeof(Kernel) <= argument_bytes);
     const auto threads = static_cast<std::size_t>(limits_.block_size);
-    const auto chunks = static_cast<std::size_t>(std::max((shared_bytes + 15) / 16, 1));
+    const auto chunks = static_cast<std::size_t>((sycl_block::own_bytes + shared_bytes + 15) / 16);
     for (index_t first = 0; first < blocks; first += blocks_per_launch) {
       const auto count = static_cast<std::size_t>(std::min(blocks - first, blocks_per_launch));
       const auto command = [&](sycl::handler& handler) {

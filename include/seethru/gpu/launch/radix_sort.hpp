@@ -15,7 +15,7 @@ bool suits_radix_sort(const Backend& gpu, const Groups& groups) {
 
 /// Unless the job's input `is_apart` from its output, no pass may both read the one and write the other.
 template <gpu_backend Backend, class Job>
-SEETHRU_PLANNING void launch_radix_sort(const Backend& gpu, const Job& job, dense_groups groups,
+SEETHRU_PLANNING void launch_radix_sort(const Backend& gpu, const Job& job, const dense_groups& groups,
                                         bool is_apart) {
   using counting = radix_count_kernel<Job>;
   using passing = radix_pass_kernel<Job>;
