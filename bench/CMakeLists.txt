@@ -16,6 +16,8 @@ seethru_add_program(
   harness/measure.cpp
   harness/report.cpp
   harness/verdict.cpp
+  indexed/jobs.cpp
+  indexed/views.cpp
   mix/copies.cpp
   mix/edges.cpp
   mix/groups.cpp
@@ -44,8 +46,8 @@ if(SEETHRU_BACKEND STREQUAL "cpu")
   if(SEETHRU_BENCH_ARCHITECTURE)
     target_compile_options(bench PRIVATE -march=${SEETHRU_BENCH_ARCHITECTURE})
   endif()
-  target_sources(bench PRIVATE cpu/cliff_loops.cpp cpu/edge_loops.cpp cpu/group_loops.cpp cpu/loops.cpp
-                               cpu/sort_loops.cpp)
+  target_sources(bench PRIVATE cpu/cliff_loops.cpp cpu/edge_loops.cpp cpu/group_loops.cpp cpu/index_loops.cpp
+                               cpu/loops.cpp cpu/sort_loops.cpp)
   # Only the packaged one, since Thrust 3.0 cannot compile the jobs. `make bench` may install it after this tree
   # was first configured, so the search is not cached.
   find_path(SEETHRU_THRUST_INCLUDE_DIR thrust/version.h HINTS "${SEETHRU_TOOLS}/cccl/include" PATH_SUFFIXES cccl
@@ -59,8 +61,8 @@ endif()
 
 # The peers include no header of the library, so changing it never recompiles them.
 if(SEETHRU_BACKEND STREQUAL "cuda")
-  add_library(bench_cub OBJECT flat/cub/copies.cpp flat/cub/reductions.cpp flat/cub/returned_sum.cpp nd/cub.cpp
-                               ordered/cub.cpp sorting/cub.cpp)
+  add_library(bench_cub OBJECT flat/cub/copies.cpp flat/cub/reductions.cpp flat/cub/returned_sum.cpp indexed/cub.cpp
+                               nd/cub.cpp ordered/cub.cpp sorting/cub.cpp)
   seethru_compile_for_backend(bench_cub)
   # Not as a system folder, which nvcc would search only after the toolkit's own CCCL.
   target_include_directories(bench_cub PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" ${SEETHRU_CCCL_INCLUDE_DIR})

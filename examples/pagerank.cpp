@@ -1,5 +1,5 @@
-// PageRank on a made-up graph whose in-degrees follow a power law. Each step is a gather fused into a sum
-// over segments, which a few huge segments do not slow.
+// PageRank on a made-up graph whose in-degrees follow a power law. Its links are bucketed by their target.
+// Each step is then a gather fused into a sum over segments, which a few huge segments do not slow.
 #include <seethru/seethru.hpp>
 
 #include <cstdint>
@@ -17,16 +17,20 @@ Ranks PAGES pages (default 1000000) of a random graph in STEPS steps (default 20
 )";
 
 constexpr float damping = 0.85f;
+constexpr int links_per_page = 8;
 
 SEETHRU_FN std::uint32_t scrambled(st::index_t number) {
   const std::uint64_t bits = static_cast<std::uint64_t>(number + 1) * 0x9e3779b97f4a7c15;
   return static_cast<std::uint32_t>(((bits ^ (bits >> 32)) * 0x9e3779b97f4a7c15) >> 32);
 }
 
-// One page in k has k links to it, or more.
-struct links_to {
-  SEETHRU_FN int operator()(st::index_t page) const {
-    return static_cast<int>(65536 / (1 + scrambled(page) % 65536));
+// A few pages get most links, since the cube of a uniform fraction is mostly small.
+struct target_of_link {
+  std::uint32_t pages;
+  SEETHRU_FN int operator()(st::index_t link) const {
+    const std::uint64_t fraction = scrambled(link);
+    const std::uint64_t cube = (fraction * fraction >> 32) * fraction >> 32;
+    return static_cast<int>(scrambled(static_cast<st::index_t>(cube * pages >> 32)) % pages);
   }
 };
 
@@ -56,12 +60,15 @@ void run(arguments words) {
   const int steps = words.size() > 1 ? parse_integer("STEPS", words[1], 0, 100'000) : 20;
   const st::default_executor ex;
 
+  // The graph comes as a list of links, in no order.
+  const st::index_t links = st::index_t{links_per_page} * pages;
+  const auto from = st::map(source_of_link{static_cast<std::uint32_t>(pages)}, st::iota(links));
+  const auto to = st::map(target_of_link{static_cast<std::uint32_t>(pages)}, st::iota(links));
+
   // Compressed rows: the links to page k come from sources[offsets[k]] up to sources[offsets[k + 1]].
-  st::buffer<st::index_t> offsets(ex, pages + 1);
-  st::exclusive_scan(ex, st::map(links_to{}, st::iota(pages + 1)), offsets);
-  const st::index_t links = st::download(ex, st::view(offsets.data() + pages, 1))[0];
   st::buffer<int> sources(ex, links);
-  st::transform(ex, st::iota(links), sources, source_of_link{static_cast<std::uint32_t>(pages)});
+  st::buffer<st::index_t> offsets(ex, pages + 1);
+  st::bucket(ex, from, to, sources, offsets);
   st::buffer<int> links_from(ex, pages);
   st::histogram(ex, sources, 0, pages, links_from);
 

@@ -19,7 +19,8 @@ def scrambled(number: int) -> int:
 
 
 def plain_pagerank(pages: int, steps: int) -> list[float]:
-    targets = [page for page in range(pages) for _ in range(65536 // (1 + scrambled(page) % 65536))]
+    fractions = map(scrambled, range(8 * pages))
+    targets = [scrambled(((x * x >> 32) * x >> 32) * pages >> 32) % pages for x in fractions]
     sources = [scrambled(~link - 1) % pages for link in range(len(targets))]
     links_from = Counter(sources)
     ranks = [1 / pages] * pages

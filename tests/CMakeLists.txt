@@ -5,6 +5,7 @@
 #   ordered_tests    scans, selections, segments and histograms                               label: kernels
 #   group_tests      statistics and transform_groups                                         label: kernels
 #   sort_tests       sorts, top_k, kth, merges and searches                                  label: kernels
+#   index_tests      groups by index, buckets, ragged rows and atomics                       label: kernels
 #   contract_tests   random cases, faults, repeatability and scale                           label: contract
 #   unchecked_tests  what holds with assertions off                                          label: unchecked
 #   sample_tests     each kind of kernel once                                                label: sample
@@ -65,9 +66,11 @@ add_test_program(kernel_tests kernels ${kernel_sources})
 add_test_program(ordered_tests kernels ${ordered_sources})
 add_test_program(group_tests kernels ${group_sources})
 add_test_program(sort_tests kernels sort_test.cpp top_k_test.cpp merge_test.cpp)
+add_test_program(index_tests kernels by_index_test.cpp ragged_test.cpp atomic_test.cpp)
 option(SEETHRU_CONTRACT_TESTS "Build the tests of random cases, faults and scale, which compile slowest" ON)
 if(SEETHRU_CONTRACT_TESTS)
   add_test_program(contract_tests contract contract/differential_copy_test.cpp contract/differential_group_test.cpp
+                   contract/differential_index_test.cpp
                    contract/differential_rearrange_test.cpp contract/differential_sort_test.cpp
                    contract/differential_transform_test.cpp contract/fault_test.cpp contract/scale_test.cpp)
   # The other programs have -std=c++20, in which the standard's traits differ.

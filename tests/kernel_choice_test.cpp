@@ -3,10 +3,12 @@
 // nothing.
 // clang-format off
 #include <seethru/gpu/launch/each.hpp>
+#include <seethru/gpu/launch/group_tables.hpp>
 #include <seethru/gpu/launch/histogram.hpp>
 #include <seethru/gpu/launch/in_order.hpp>
 #include <seethru/gpu/launch/kth.hpp>
 #include <seethru/gpu/launch/reduce.hpp>
+#include <seethru/gpu/launch/row_segments.hpp>
 #include <seethru/gpu/launch/scan_columns.hpp>
 #include <seethru/gpu/launch/top_k.hpp>
 #include <seethru/gpu/launch/transform_groups.hpp>
@@ -299,6 +301,21 @@ TEST_F(KernelChoice, ChoicesSortLittle) {
   EXPECT_EQ(choosing(131'072, 50), "heats heats top_k 4");
   st::kth(gpu, array<float>(), n / 2, st::discard);
   EXPECT_EQ(chosen(), "kth kth kth kth kth 4");
+}
+
+TEST_F(KernelChoice, GroupsByIndexGoByTablesAtomicsOrSorting) {
+  const auto first_kernel = [&](index_t groups, auto reducer) {
+    st::reduce_into(gpu, st::by_index(array<float>(), array<int>(), groups),
+                    array<float>().slice(0, 0, groups), reducer);
+    const std::string all = chosen();
+    return all.substr(0, all.find(' '));
+  };
+  EXPECT_EQ(first_kernel(8, st::sum), "group_tables");
+  EXPECT_EQ(first_kernel(1'000, st::sum), "group_tables");
+  EXPECT_EQ(first_kernel(100'000, st::sum), "radix_count");
+  EXPECT_EQ(first_kernel(8, st::any_order(st::sum)), "group_tables");
+  EXPECT_EQ(first_kernel(1'000, st::any_order(st::sum)), "histogram");
+  EXPECT_EQ(first_kernel(100'000, st::element_count), "histogram");
 }
 
 TEST_F(KernelChoice, ManyRowsShareABlock) {

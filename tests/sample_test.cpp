@@ -204,6 +204,30 @@ TEST_F(Sample, ChoosesAndSearches) {
   EXPECT_EQ(out.read(), (ints{5'001, 7'920, 7'677}));
 }
 
+TEST_F(Sample, GroupsByIndex) {
+  constexpr index_t n = 6'000;
+  const auto values = random_values<float>(n, -9, 9);
+  device_array<float> in(values);
+  for (const index_t groups : {5, 40, 20'000}) {
+    const ints names = random_values<int>(n, -1, groups);
+    std::vector<float> sums(groups);
+    for (index_t i = 0; i < n; ++i) {
+      if (0 <= names[i] && names[i] < groups) sums[names[i]] += values[i];
+    }
+    device_array<int> indices(names);
+    auto out = zeros<float>(groups);
+    st::reduce_into(device(), st::by_index(in.view(), indices.view(), groups), out.view(),
+                    st::any_order(st::sum));
+    EXPECT_EQ(out.read(), sums);
+  }
+
+  device_array<int> offsets({0, 2, 1'500});
+  auto bags = zeros<int>(8);
+  st::reduce_into(device(), st::segments(st::iota(6'000).reshape(-1, 4), offsets.view(), 0), bags.view(),
+                  st::max);
+  EXPECT_EQ(bags.read(), (ints{4, 5, 6, 7, 5'996, 5'997, 5'998, 5'999}));
+}
+
 TEST(SampleOnTheHost, TheCpuExecutorIsThereUnderEveryCompiler) {
   const ints values{1, 2, 3};
   ints out(3);
@@ -213,6 +237,10 @@ TEST(SampleOnTheHost, TheCpuExecutorIsThereUnderEveryCompiler) {
   EXPECT_EQ(out, (ints{0, 1, 5}));
   st::sort(st::cpu_executor{}, out, out, [](int a, int b) { return a > b; });
   EXPECT_EQ(out, (ints{5, 1, 0}));
+  const auto row = st::by_index(st::map([](int x) { return -x; }, values).reshape(1, 3), st::repeat(0, 1), 1);
+  st::update_groups(st::cpu_executor{}, row, out, st::sum,
+                    [](int& x, std::int64_t total) { x += static_cast<int>(total); });
+  EXPECT_EQ(out, (ints{4, -1, -3}));
 }
 
 }  // namespace

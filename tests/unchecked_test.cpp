@@ -34,6 +34,16 @@ TEST_F(Unchecked, BadOffsetsLeadNeitherOutsideTheInputNorTheOutput) {
     ASSERT_EQ(strayed.read()[0], 0) << "case " << k;
     ASSERT_EQ(std::ssize(out.read()), count);  // reading checks the canaries
 
+    auto expanded = zeros<int>(n);
+    st::expand(device(), st::map(one_within{count, strayed.data()}, st::iota(count)), bounds.view(),
+               expanded.view());
+    const auto rows =
+        st::segments(st::map(one_within{n, strayed.data()}, st::iota(n)).reshape(n, 1), bounds.view(), 0);
+    st::reduce_into(device(), rows, out.view());
+    st::inclusive_scan(device(), rows, expanded.view());
+    ASSERT_EQ(strayed.read()[0], 0) << "case " << k;
+    ASSERT_EQ(std::ssize(expanded.read()), n);
+
     auto sorted = zeros<int>(n);
     if (k % 4 < 2 || count > 1'000) continue;  // Overlapping segments may each take a whole sort.
     st::sort(device(), st::segments(st::map(one_within{n, strayed.data()}, st::iota(n)), bounds.view()),

@@ -254,6 +254,7 @@ void add_all() {
       {"spmv_f32", aiming_at(80), banded_product},
       {"histogram_f32_100", aiming_at(90), counting_floats(100)},
       {"histogram_f32_4096", aiming_at(90), counting_floats(4096)},
+      {"histogram_f32_64K", aiming_at(25), counting_floats(1 << 16)},
   };
   families().insert(
       {27, {"Jobs that invite a cliff, in percent of copy bandwidth", metric::bandwidth, jobs}});

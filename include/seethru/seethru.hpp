@@ -6,7 +6,10 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wattributes"
 
+#include <seethru/algorithm/bucket.hpp>
+#include <seethru/algorithm/by_index.hpp>
 #include <seethru/algorithm/copy.hpp>
+#include <seethru/algorithm/expand.hpp>
 #include <seethru/algorithm/histogram.hpp>
 #include <seethru/algorithm/merge.hpp>
 #include <seethru/algorithm/reduce.hpp>
@@ -18,10 +21,13 @@
 #include <seethru/algorithm/top_k.hpp>
 #include <seethru/algorithm/transfer.hpp>
 #include <seethru/algorithm/transform_groups.hpp>
+#include <seethru/algorithm/update_groups.hpp>
 #include <seethru/backend/buffer.hpp>
 #include <seethru/backend/executors.hpp>
 #include <seethru/backend/texture.hpp>
 #include <seethru/iterators.hpp>
+#include <seethru/platform/atomic.hpp>
+#include <seethru/reducer/any_order.hpp>
 #include <seethru/reducer/compose.hpp>
 #include <seethru/reducer/exponentials.hpp>
 #include <seethru/reducer/extremes.hpp>

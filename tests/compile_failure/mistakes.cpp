@@ -115,6 +115,16 @@ void make_the_mistake([[maybe_unused]] const st::default_executor& ex,
   st::top_k(ex, st::segments(in, in), 1, in, in);
 #elif defined(MERGE_OF_STRANGERS)
   st::merge(ex, in, st::repeat(money{1}, 3), st::discard);
+#elif defined(SORT_OF_SEGMENTS_OF_ROWS)
+  st::sort(ex, st::segments(in.reshape(1, -1), in, 0), in);
+#elif defined(GROUPS_NOT_INTEGERS)
+  st::by_index(in, st::repeat(0.5, 3), 2);
+#elif defined(UPDATE_WITHOUT_THE_RESULT)
+  st::update_groups(ex, st::by_index(in, in, 2), in, st::sum, [](int&) {});
+#elif defined(BUCKETS_WITHOUT_OFFSETS)
+  st::bucket(ex, in, in, in, st::discard);
+#elif defined(EXPAND_WITHOUT_THE_POSITION)
+  st::expand(ex, in, in, in, host_only{});
 #elif defined(HOST_ONLY_ORDER)
   st::sort(ex, in, in, st::on(host_only{}, st::ascending));
 #elif defined(HOST_ONLY_SPREAD)

@@ -10,7 +10,7 @@ namespace tests {
 
 class float_calls {
  public:
-  static constexpr int kinds = 17;
+  static constexpr int kinds = 22;
 
   /// `n` is a multiple of 1,024.
   float_calls(const st::default_executor& ex, index_t n)
@@ -19,7 +19,8 @@ class float_calls {
         keys_(st::upload(ex, tabulate<int>(n, [](index_t i) { return std::cbrt(i); }))),
         offsets_(st::upload(ex, tabulate<int>(33, [&](index_t k) { return n / 1'024 * k * k; }))),
         out_(ex, n),
-        count_(ex, 1) {
+        count_(ex, 1),
+        ends_(ex, 50) {
     st::fill(ex, out_, 0.0F);
     ex.wait();
   }
@@ -48,10 +49,17 @@ class float_calls {
     if (kind == 14) st::kth(ex, in_, in_.size() / 3, first(1));
     if (kind == 15) st::merge(ex, keys_, st::view(keys_.data(), 0), out_);
     if (kind == 16) st::lower_bound(ex, keys_, keys_, out_);
+    if (kind == first_by_index) st::reduce_into(ex, st::by_index(in_, keys_, 100), first(100));
+    if (kind == 18) st::reduce_into(ex, st::by_index(in_, keys_, in_.size()), out_);
+    if (kind == 19)
+      st::reduce_into(ex, st::by_index(matrix, st::view(keys_.data(), in_.size() / 64), 16), first(1'024));
+    if (kind == 20) st::bucket(ex, in_, keys_, out_, ends_);
+    if (kind == 21) st::expand(ex, st::view(in_.data(), 32), offsets_, out_);
   }
   static constexpr int column_sum = 1;
   static constexpr int overlapping = 10;
   static constexpr int first_sort = 11;
+  static constexpr int first_by_index = 17;
 
  private:
   st::buffer<float> in_;
@@ -59,6 +67,7 @@ class float_calls {
   st::buffer<int> offsets_;
   st::buffer<float> out_;
   st::buffer<index_t> count_;
+  st::buffer<int> ends_;
 };
 
 /// The output of a call made alone, on zeros.

@@ -46,6 +46,7 @@ TEST_F(Differential, FindsMaximaInSegments) { for_cases(reduce_groups<first_maxi
 TEST_F(Differential, FoldsKilobytesInSegments) {
   for_cases(reduce_groups<composition<kilobyte>, by_segments, true>);
 }
+TEST_F(Differential, SumsFloatsInSegmentsOfRows) { for_cases(reduce_groups<float_sum, by_segments_of_rows>); }
 TEST_F(Differential, FoldsThreeBytesByKey) { for_cases(reduce_groups<composition<three_bytes>, by_runs>); }
 TEST_F(Differential, SumsBytesByKey) { for_cases(reduce_groups<byte_sum, by_runs, true>); }
 
@@ -83,6 +84,9 @@ TEST_F(Differential, ScansTwelveBytes) {
 }
 TEST_F(Differential, ScansThreeBytesInSegments) {
   for_cases(scan_groups<composition<three_bytes>, by_segments, false, true>);
+}
+TEST_F(Differential, ScansThreeBytesInSegmentsOfRows) {
+  for_cases(scan_groups<composition<three_bytes>, by_segments_of_rows, false>);
 }
 TEST_F(Differential, ScansBytes) { for_cases(scan_groups<byte_sum, as_a_whole, true, true>); }
 TEST_F(Differential, ScansMaximaInRuns) { for_cases(scan_groups<first_maximum, by_runs, true, true>); }

@@ -67,6 +67,9 @@ TEST_F(Differential, TransformsKilobytes) {
   for_cases(transform_each_group<composition<kilobyte>, as_a_whole, true>);
 }
 TEST_F(Differential, TransformsFloatsInSegments) { for_cases(transform_each_group<float_sum, by_segments>); }
+TEST_F(Differential, TransformsBytesInSegmentsOfRows) {
+  for_cases(transform_each_group<byte_sum, by_segments_of_rows>);
+}
 TEST_F(Differential, TransformsByMaximaInSegments) {
   for_cases(transform_each_group<first_maximum, by_segments, true>);
 }

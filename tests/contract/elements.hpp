@@ -220,6 +220,29 @@ struct by_segments {
   }
 };
 
+struct by_segments_of_rows {
+  index_t axis = random_between(0, st::max_rank - 1);
+  by_segments along;
+  std::vector<indices> members;
+
+  by_segments_of_rows(random_case& drawn, const indices& extents) : along(drawn, {extents[axis]}) {
+    const index_t sheets = product(indices(extents.begin(), extents.begin() + axis));
+    const index_t columns = product(indices(extents.begin() + axis + 1, extents.end()));
+    // So that the results fit in a region.
+    along.members.resize(
+        std::min<index_t>(std::ssize(along.members), (1 << 19) / std::max<index_t>(sheets * columns, 1)));
+    const index_t count = std::ssize(along.members);
+    for (index_t i = 0; i < sheets * count * columns; ++i) {
+      members.push_back(along.members[i / columns % count]);
+      for (index_t& row : members.back())
+        row = (i / columns / count * extents[axis] + row) * columns + i % columns;
+    }
+  }
+  auto of(const auto& view) const {
+    return st::segments(view, st::view(along.offsets.lowest, along.members.size() + 1), axis);
+  }
+};
+
 struct by_runs {
   std::vector<indices> members;
   placed<std::uint16_t> keys;

@@ -96,7 +96,8 @@ TEST_F(Repeatability, EveryRunGivesTheSameBits) {
   const int runs = SEETHRU_DEFAULT_SYCL && !device_is_gpu() ? 2 : 1'000;
   float_calls calls(device(), size());
   float_calls others(device(), size());
-  for (const int kind : {0, 1, 2, 3, 4, 5, 7, 8, 9, float_calls::first_sort}) {
+  for (const int kind :
+       {0, 1, 2, 3, 4, 5, 7, 8, 9, float_calls::first_sort, float_calls::first_by_index, 18, 19}) {
     auto first = st::upload(device(), result_of(calls, kind));
     index_t changes = 0;
     const auto repeat = [&] {
@@ -248,7 +249,7 @@ TEST_F(Faults, AGraphIsReplayedAThousandTimesOnNewData) {
   expect_replays({4, float_calls::overlapping, 3, 6, 1, 2, 0}, 1'000);
 }
 
-TEST_F(Faults, TransformsAndSortsAreReplayedOnNewData) {
+TEST_F(Faults, TransformsSortsAndGroupsByIndexAreReplayedOnNewData) {
   for (int kind = 7; kind < float_calls::kinds; ++kind) expect_replays({kind}, 20);
 }
 #endif

@@ -200,6 +200,31 @@ struct comes_before {
   SEETHRU_FN bool operator()(std::uint16_t a, std::uint16_t b) const { return a < b; }
 };
 
+struct last_two_apart {
+  index_t n;
+  SEETHRU_FN int operator()(index_t i) const { return i < n - 2 ? 0 : INT32_MAX; }
+};
+
+struct note_position {
+  index_t* positions;
+  SEETHRU_FN void operator()(index_t group, st::key_value_pair<index_t, index_t> best) const {
+    positions[group > 0 ? 1 : 0] = best.key;
+  }
+};
+
+TEST_F(Beyond32Bits, MembersAndGroupsByIndex) {
+  constexpr index_t n = two_to_32 + 5;
+  auto out = zeros<index_t>(2);
+  const auto names = st::map(last_two_apart{n}, st::iota(n));
+  st::reduce_into(device(), st::by_index(st::iota(n), names, 2), out.view(), st::element_count);
+  EXPECT_EQ(out.read(), (indices{n - 2, 0}));
+
+  // No memory and no time is spent on the groups that have no members.
+  const auto few = st::by_index(st::iota(9), st::map(last_two_apart{9}, st::iota(9)), index_t{1} << 31);
+  st::update_groups(device(), few, st::iota(index_t{1} << 31), st::argmax, note_position{out.data()});
+  EXPECT_EQ(out.read(), (indices{6, 8}));
+}
+
 TEST_F(Beyond32Bits, SortsChoicesAndSearches) {
   constexpr index_t n = two_to_32 + 3;
   const auto keys = st::map(one_less{}, st::iota(n));

@@ -112,6 +112,54 @@ TEST_F(Mpi, StatisticsAndFiltersAreOfTheWhole) {
   });
 }
 
+struct position_and_count {
+  SEETHRU_FN index_t
+  operator()(const st::tuple<st::key_value_pair<index_t, std::uint32_t>, index_t>& both) const {
+    return st::get<0>(both).key * 1'000'000 + st::get<1>(both);
+  }
+};
+
+TEST_F(Mpi, GroupsByIndexAreOfTheWhole) {
+  for_each_sharing([](index_t n, index_t first, index_t count) {
+    const index_t groups = random_between(0, 1) == 0 ? 2 : 30'011;
+    const auto values = random_objects<std::uint32_t>(n);
+    const ints names = random_values<int>(n, -1, groups);
+    device_array<std::uint32_t> in(part_of(values, first, count));
+    device_array<int> indices(part_of(names, first, count));
+    auto folds = zeros<affine>(groups);
+    auto found = zeros<index_t>(groups);
+    st::mpi::reduce_into(
+        device(), MPI_COMM_WORLD, st::by_index(in.view(), indices.view(), groups),
+        st::zip(folds.view(), found.view()),
+        st::together(st::on(make_affine{}, st::fold(affine{3, 5}, compose{})),
+                     st::then(st::together(st::argmax, st::element_count), position_and_count{})));
+
+    std::vector<affine> totals(groups, affine{3, 5});
+    std::vector<index_t> best(groups, -1);
+    std::vector<index_t> counts(groups);
+    for (index_t i = 0; i < n; ++i) {
+      const index_t k = names[i];
+      if (k < 0 || k == groups) continue;
+      totals[k] = compose{}(totals[k], make_affine{}(values[i]));
+      if (counts[k]++ == 0 || values[i] > values[best[k]]) best[k] = i;
+    }
+    EXPECT_TRUE(same(folds.read(), totals));
+    EXPECT_TRUE(same(found.read(),
+                     tabulate<index_t>(groups, [&](index_t k) { return best[k] * 1'000'000 + counts[k]; })));
+  });
+}
+
+TEST_F(Mpi, RanksMustAgreeOnTheGroups) {
+  device_array<int> in({1, 0});
+  const auto sums = [&](index_t groups) {
+    auto out = zeros<int>(groups);
+    st::mpi::reduce_into(device(), MPI_COMM_WORLD, st::by_index(in.view(), in.view(), groups), out.view());
+    return out.read();
+  };
+  EXPECT_TRUE(ranks == 1 || refuses([&] { sums(rank == 0 ? 2 : 3); }, {"2 groups", "has 3"}));
+  EXPECT_EQ(sums(3), (ints{0, ranks, 0}));
+}
+
 TEST_F(Mpi, RefusesACommunicatorWithNoOrderOfRanks) {
   device_array<int> in({1, 2});
   const auto sum_over = [&](MPI_Comm group) {

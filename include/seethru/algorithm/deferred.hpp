@@ -131,6 +131,10 @@ bool needs_deferring(const Backend& backend, const char* algorithm, write_patter
 template <class... Views>
 inline constexpr int lookups_in = (0 + ... + indirection<typename Views::source_type>::lookups);
 
+template <int ReadLookups, class... Outs>
+inline constexpr bool may_need_deferring = ((indirection<typename Outs::source_type>::choices > 0) || ...) ||
+                                           (lookups_in<Outs...> > 0 && lookups_in<Outs...> + ReadLookups > 1);
+
 /// Calls `run(the outputs' views...)`, or `run` of stand-ins whose values are stored afterwards. `ins` are
 /// the views that it reads. Only calls that could need the second form compile it.
 template <class Backend, class Run, class... Ins, std::size_t... Is, class... Outputs>
@@ -138,11 +142,8 @@ void write_safely([[maybe_unused]] const Backend& backend, [[maybe_unused]] cons
                   [[maybe_unused]] write_pattern pattern,
                   [[maybe_unused]] const indexed_slots<std::index_sequence<Is...>, Ins...>& ins,
                   const Run& run, const Outputs&... outs) {
-  constexpr int written_lookups = lookups_in<typename Outputs::view_type...>;
-  constexpr bool has_choice = ((indirection<typename Outputs::view_type::source_type>::choices > 0) || ...);
   constexpr bool can_wait = (std::is_copy_constructible_v<typename Outputs::value> && ...);
-  if constexpr (can_wait &&
-                (has_choice || (written_lookups > 0 && written_lookups + lookups_in<Ins...> > 1))) {
+  if constexpr (can_wait && may_need_deferring<lookups_in<Ins...>, typename Outputs::view_type...>) {
     if (detail::needs_deferring(backend, algorithm, pattern, detail::input_table(detail::slot_at<Is>(ins))...,
                                 detail::output_table(algorithm, outs.view)...)) {
       call_trace(algorithm, Backend::name)

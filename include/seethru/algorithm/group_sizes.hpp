@@ -11,7 +11,7 @@ template <class Groups>
 auto views_of(const Groups& groups) {
   if constexpr (is_view<Groups>) {
     return detail::reading_views(groups);
-  } else if constexpr (is_groups<Groups, segment_groups>) {
+  } else if constexpr (is_groups<Groups, segment_groups> || is_groups<Groups, row_segment_groups>) {
     return detail::reading_views(groups.elements, groups.offsets);
   } else if constexpr (is_groups<Groups, run_groups>) {
     return detail::reading_views(groups.elements, groups.keys);
@@ -56,6 +56,42 @@ index_t checked_group_count(const char* algorithm, const char* name,
          out.size(), " in shape ", out.shape());
   }
   return count;
+}
+
+/// The product of a view's extents from axis `first` up to `end`.
+template <class View>
+index_t size_of_axes(const View& view, int first, int end = View::rank) {
+  index_t size = 1;
+  for (int k = first; k < end; ++k) size *= view.shape()[k];
+  return size;
+}
+
+/// The same, where so many `groups` each have `each` results.
+template <class Out>
+index_t checked_result_count(const char* algorithm, const char* name, index_t groups, index_t each,
+                             const Out& out) {
+  if (each > 0 && groups > largest_index / each)
+    fail(algorithm, ": ", groups, " groups of ", each, " results each are too many");
+  if (!is_discard<Out> && out.size() != groups * each) {
+    fail(algorithm, ": ", name, " needs ", groups * each, " elements, ", each, " for each of ", groups,
+         " groups, but has ", out.size(), " in shape ", out.shape());
+  }
+  return groups * each;
+}
+
+template <class View, class Offsets, class Out>
+index_t checked_group_count(const char* algorithm, const char* name,
+                            const row_segment_groups<View, Offsets>& groups, const Out& out) {
+  const index_t row = detail::size_of_axes(groups.elements, 0, groups.axis) *
+                      detail::size_of_axes(groups.elements, groups.axis + 1);
+  return detail::checked_result_count(algorithm, name, groups.offsets.size() - 1, row, out);
+}
+
+template <class View, class Indices, class Out>
+index_t checked_group_count(const char* algorithm, const char* name,
+                            const index_groups<View, Indices>& groups, const Out& out) {
+  return detail::checked_result_count(algorithm, name, groups.count,
+                                      detail::size_of_axes(groups.elements, Indices::rank), out);
 }
 
 }  // namespace seethru::detail

@@ -9,6 +9,7 @@
 #include <seethru/algorithm/kernels.hpp>
 #include <seethru/algorithm/misfits.hpp>
 #include <seethru/algorithm/reduce_segments.hpp>
+#include <seethru/algorithm/row_segments.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 #include <seethru/reducer/boxed.hpp>
 #include <seethru/reducer/fold.hpp>

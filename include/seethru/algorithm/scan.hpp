@@ -8,6 +8,7 @@
 #include <seethru/algorithm/in_order.hpp>
 #include <seethru/algorithm/kernels.hpp>
 #include <seethru/algorithm/misfits.hpp>
+#include <seethru/algorithm/row_segments.hpp>
 #include <seethru/reducer/arithmetic.hpp>
 
 namespace seethru {
@@ -127,10 +128,14 @@ void scan_groups(const Backend& backend, const Groups& groups, const Out& out, c
     }();
     const auto scan_to = [&](const auto& to) {
       const auto results = detail::make_view(detail::flattened_source(to), in.shape());
-      auto action = detail::assigning<result>(detail::strided_source(results), detail::strided_source(in));
-      scan_call<Backend, Groups, decltype(action), in_type::rank, decltype(op),
-                std::remove_const_t<decltype(form)>>{backend, algorithm, action, in.shape(), op, form}
-          .over(groups);
+      if constexpr (is_groups<Groups, row_segment_groups>) {
+        detail::scan_row_segments(backend, algorithm, groups, results, op.op, form);
+      } else {
+        auto action = detail::assigning<result>(detail::strided_source(results), detail::strided_source(in));
+        scan_call<Backend, Groups, decltype(action), in_type::rank, decltype(op),
+                  std::remove_const_t<decltype(form)>>{backend, algorithm, action, in.shape(), op, form}
+            .over(groups);
+      }
     };
     // Keys and offsets are read at other positions than the one that is written.
     detail::write_safely(backend, algorithm, {in.size(), decltype(ins)::indices::size() == 1}, ins, scan_to,

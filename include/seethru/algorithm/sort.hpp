@@ -118,7 +118,10 @@ void sort_groups(const Backend& backend, const char* algorithm, const Groups& gr
   const auto keys = detail::elements_of(groups);
   using keys_type = std::remove_const_t<decltype(keys)>;
   using key = typename keys_type::value_type;
-  if constexpr (accepts<Backend, KeysOut, const key&>() && accepts<Backend, ValuesOut, const Value&>()) {
+  constexpr bool has_axis = is_groups<Groups, row_segment_groups>;
+  static_assert(!has_axis, "seethru: a sort takes segments without an axis");
+  if constexpr (!has_axis && accepts<Backend, KeysOut, const key&>() &&
+                accepts<Backend, ValuesOut, const Value&>()) {
     const char* const why = "one for each of in";
     detail::check_output_size(algorithm, is_view<Values> ? "keys_out" : "out", keys_out, keys.size(), why);
     detail::check_output_size(algorithm, is_view<Values> ? "values_out" : "out", values_out, keys.size(),

@@ -104,11 +104,15 @@ void reduce_then_transform(const Backend& backend, const Groups& groups, const O
       detail::check_no_repeated_output(algorithm, results, "results");
       const auto transform_to = [&](const auto& to, const auto& results_to) {
         const auto shaped = detail::make_view(detail::flattened_source(to), in.shape());
-        auto action = detail::assigning<value>(detail::strided_source(shaped), mapped);
         auto table = detail::output_table(algorithm, results_to, count);
-        group_transform<Backend, decltype(action), std::remove_const_t<decltype(op)>, decltype(table)>{
-            backend, action, op, table}
-            .over(groups, count);
+        if constexpr (is_groups<Groups, row_segment_groups>) {
+          detail::transform_row_segments(backend, groups, shaped, table, count, op, f);
+        } else {
+          auto action = detail::assigning<value>(detail::strided_source(shaped), mapped);
+          group_transform<Backend, decltype(action), std::remove_const_t<decltype(op)>, decltype(table)>{
+              backend, action, op, table}
+              .over(groups, count);
+        }
       };
       // Offsets are read, and results written, at other positions than an element's own.
       const bool is_by_position = is_groups<Groups, axis_groups> && is_discard<Results>;

@@ -1,17 +1,18 @@
 // Reductions and scans of data that is shared out among MPI ranks. The whole is every rank's elements in rank
-// order. Each rank works on its own executor, and only one partial result from each travels.
+// order. Each rank works on its own executor, and only its partial results travel.
 #pragma once
 
 #include <mpi.h>
 
 #include <cstdint>
-#include <exception>
 #include <utility>
 #include <vector>
 
 #include <seethru/algorithm/reduce.hpp>
 #include <seethru/algorithm/scan.hpp>
 #include <seethru/backend/executors.hpp>
+#include <seethru/interop/mpi/by_index.hpp>
+#include <seethru/interop/mpi/ranks.hpp>
 
 namespace seethru {
 namespace detail {
@@ -110,67 +111,22 @@ struct continued : reducer_base {
   }
 };
 
-inline void check_mpi(int status, const char* algorithm) {
-  if (status != MPI_SUCCESS) fail(algorithm, ": MPI failed with code ", status);
-}
-
-/// An intercommunicator gathers from the other group, whose ranks have no place in this one's order.
-inline void check_communicator(MPI_Comm ranks, const char* algorithm) {
-  int has_started = 0;
-  int has_ended = 0;
-  check_mpi(MPI_Initialized(&has_started), algorithm);
-  check_mpi(MPI_Finalized(&has_ended), algorithm);
-  if (has_started == 0 || has_ended != 0) fail(algorithm, ": call it between MPI_Init and MPI_Finalize");
-  if (ranks == MPI_COMM_NULL) fail(algorithm, ": the communicator is MPI_COMM_NULL");
-  int joins_two_groups = 0;
-  check_mpi(MPI_Comm_test_inter(ranks, &joins_two_groups), algorithm);
-  if (joins_two_groups != 0)
-    fail(algorithm, ": an intercommunicator has no order of ranks; use MPI_Intercomm_merge");
-}
-
-/// The elements of all ranks, or with `only_earlier`, of those before this one. If any rank cannot reduce its
-/// own, all throw, so that none is left waiting.
+/// The elements of all ranks, or with `only_earlier`, of those before this one.
 template <class Executor, class View, class Reducer, class Backend = typename Executor::backend_type>
 auto join_shards(const char* algorithm, const Executor& ex, MPI_Comm ranks, const View& in,
                  const Reducer& reducer, bool only_earlier) {
-  const auto op = reducer.template bind<typename View::value_type, anywhere>();
+  const auto op = detail::operation_across_ranks<typename View::value_type>(reducer);
   using shard_type = shard<typename decltype(op)::partial>;
-  static_assert(plain_bytes<typename decltype(op)::partial>,
-                "seethru: across ranks, a reducer's values must be copyable as bytes");
-  static_assert(!lambdas_in<std::remove_const_t<decltype(op)>>::device_only,
-                "seethru: ranks' results are joined on the host; mark the reducer's lambda SEETHRU_FN");
-
-  check_communicator(ranks, algorithm);
-
-  shard_type mine{{}, in.size()};
-  std::exception_ptr failure;
-  const auto reduce_mine = [&] {
+  std::vector<shard_type> all = detail::from_each_rank<shard_type>(algorithm, ranks, [&] {
+    shard_type mine{{}, in.size()};
     if (!in.empty()) mine.total.emplace(seethru::reduce(ex, in, unfinished<Reducer>{{}, reducer}));
-  };
-  detail::attempt(reduce_mine, [&](const char* /*cause*/) {
-    failure = std::current_exception();
-    mine.count = -1;
+    return mine;
   });
-  int rank = 0;
-  int size = 0;
-  check_mpi(MPI_Comm_rank(ranks, &rank), algorithm);
-  check_mpi(MPI_Comm_size(ranks, &size), algorithm);
-  std::vector<shard_type> all(size);
-  check_mpi(MPI_Allgather(&mine, sizeof(mine), MPI_BYTE, all.data(), sizeof(mine), MPI_BYTE, ranks),
-            algorithm);
-  if (failure) std::rethrow_exception(failure);
-
-  for (int k = 0; k < size; ++k) {
-    if (all[k].count < 0) fail(algorithm, ": rank ", k, " failed");
-  }
-  const int count = only_earlier ? rank : size;
-  // A tree keeps a sum's error small however many ranks there are.
-  for (int step = 1; step < count; step *= 2) {
-    for (int k = 0; k + step < count; k += 2 * step) {
-      if (const shard_type& later = all[k + step]; later.total)
-        all[k] = {maybe(all[k].followed_by(op, *later.total)), all[k].count + later.count};
-    }
-  }
+  const int count = only_earlier ? rank_in(ranks, algorithm) : static_cast<int>(all.size());
+  detail::join_ranks(count, [&](int k, int next) {
+    if (const shard_type& later = all[next]; later.total)
+      all[k] = {maybe(all[k].followed_by(op, *later.total)), all[k].count + later.count};
+  });
   return count > 0 ? all[0] : shard_type{};
 }
 
@@ -193,6 +149,14 @@ auto reduce(const executor auto& ex, MPI_Comm ranks, In&& in, const Reducer& red
   const auto all =
       detail::join_shards("mpi::reduce", ex, ranks, seethru::view(std::forward<In>(in)), reducer, false);
   return detail::finish_shard<detail::view_value_t<In>>(backend_of(ex), all, reducer);
+}
+
+/// Writes the same results on every rank. The number of groups, and the size of a row, must be the same on
+/// all.
+template <class View, class Indices, viewable Out, reducer Reducer = detail::sum_reducer>
+void reduce_into(const executor auto& ex, MPI_Comm ranks, const detail::index_groups<View, Indices>& groups,
+                 Out&& out, const Reducer& reducer = {}) {
+  detail::reduce_by_index_across(ex, ranks, groups, seethru::view(std::forward<Out>(out)), reducer);
 }
 
 /// Writes this rank's part of the scan. It waits for the ranks' totals, and then only enqueues.

@@ -32,6 +32,12 @@ decltype(auto) attempt(const Action& action, const Recover& /*recover*/) {
 
 inline namespace SEETHRU_CHECKS {
 
+#ifdef NDEBUG
+inline constexpr bool has_assertions = false;
+#else
+inline constexpr bool has_assertions = true;
+#endif
+
 /// Stops the program with a message, from a kernel or a parallel loop. Does nothing under NDEBUG.
 SEETHRU_INLINE void stop([[maybe_unused]] const char* message) {
 #ifndef NDEBUG

@@ -28,6 +28,9 @@ struct keeping_results {
     output(group, result);
   }
 
+  /// For prefetching.
+  SEETHRU_INLINE leaf<memory<stored>> source() const { return {{kept}}; }
+
   SEETHRU_INLINE bool has([[maybe_unused]] index_t group) const {
     if constexpr (plain_bytes<Result>) {
       return true;

@@ -128,6 +128,7 @@ struct count_reducer : reducer_base {
     static constexpr bool keyed = false;
     static constexpr bool counts = true;
     static constexpr bool adds = false;
+    static constexpr bool ignores_elements = true;
 
     SEETHRU_INLINE static nothing start(const auto& /*x*/) { return {}; }
     SEETHRU_INLINE static void extend(nothing& /*state*/, const auto& /*x*/, int /*k*/) {}

@@ -27,10 +27,19 @@ struct cpu_tuning {
   static constexpr int windows_down = 6;         ///< About how many windows tall such a tile is.
   static constexpr int pixel_square = 64;        ///< Its side, in a transpose.
   static constexpr int flags_at_once = 1024;
-  static constexpr int folds_in_a_split = 32;      ///< * Of a strip.
-  static constexpr index_t stack_counters = 2048;  ///< Of a histogram.
-  static constexpr int long_count = 4096;          ///< From here bytes are counted in four tables.
-  static constexpr index_t many_rows = 64;         ///< From here a thread scans whole rows.
+  static constexpr int folds_in_a_split = 32;        ///< * Of a strip.
+  static constexpr index_t stack_counters = 2048;    ///< Of a histogram.
+  static constexpr int long_count = 4096;            ///< From here bytes are counted in four tables.
+  static constexpr index_t many_rows = 64;           ///< From here a thread scans whole rows.
+  static constexpr index_t elements_per_entry = 32;  ///< That a table of groups takes, before the next does.
+  static constexpr index_t table_bytes_per_element =
+      8;  ///< Beyond 1 MiB. Where tables take more, a sort is used.
+  static constexpr index_t cached_table_bytes = 2 << 20;
+  static constexpr int entries_ahead = 16;          ///< Of a larger table, that are prefetched.
+  static constexpr int absent_results = 4096;       ///< Of groups with no members, that are given at once.
+  static constexpr index_t counted_buckets = 4096;  ///< More are filled by a radix sort.
+  static constexpr int row_prefetch_bytes = 256;    ///< Of each row of a segment.
+  static constexpr int row_total_bytes = 2048;      ///< Of the columns of a segment of rows that go together.
 
   static constexpr int sorted_bytes = 256 << 10;  ///< Of records that one thread sorts in its cache.
   static constexpr int counted_run = 16;          ///< Records that are sorted by counting the lesser ones.

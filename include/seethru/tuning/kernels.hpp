@@ -22,6 +22,7 @@ struct hopper_kernels {
   static constexpr int window_blocks = 5;
   static constexpr int column_blocks = 4;
   static constexpr int histogram_blocks = 4;
+  static constexpr int table_blocks = 4;
   static constexpr int large_total_blocks = 2;  ///< For passes whose partial results have over 8 bytes.
 
   static constexpr bool overlaps_loads = true;  ///< Of several shifted operands, which takes more registers.
@@ -37,12 +38,15 @@ struct hopper_kernels {
   static constexpr int grains_at_once = 8;      ///< That are searched for and loaded at once.
   static constexpr int short_interval = 64;  ///< In vectors. Below this, each element is searched for apart.
   static constexpr int short_stored_interval = 2;
-  static constexpr int short_vector = 4;       ///< Whose elements are, at any edge of arrays.
-  static constexpr int loader_bytes = 64;      ///< The same in a tile loader, whose callers hold more.
-  static constexpr int loads_ahead = 8;        ///< Single elements or totals that a thread asks for at once.
-  static constexpr int band_loads = 32;        ///< That a thread makes at once in a stencil.
-  static constexpr int box_unrolling = 4;      ///< Elements of a line in shared memory.
-  static constexpr int column_bytes = 64;      ///< Of a column that a thread holds.
+  static constexpr int short_vector = 4;   ///< Whose elements are, at any edge of arrays.
+  static constexpr int loader_bytes = 64;  ///< The same in a tile loader, whose callers hold more.
+  static constexpr int loads_ahead = 8;    ///< Single elements or totals that a thread asks for at once.
+  static constexpr int band_loads = 32;    ///< That a thread makes at once in a stencil.
+  static constexpr int box_unrolling = 4;  ///< Elements of a line in shared memory.
+  static constexpr int column_bytes = 64;  ///< Of a column that a thread holds.
+  static constexpr int rows_at_once = 4;   ///< Of a segment of rows, of which a thread loads a vector each.
+  static constexpr int row_total_bytes = 64;   ///< The most of the totals of such a vector's columns.
+  static constexpr int absent_results = 32;    ///< Of groups with no members, that a thread gives at once.
   static constexpr int prefetch_step = 64;     ///< The bytes that one prefetch brings.
   static constexpr int prefetch_bytes = 2048;  ///< Of each warp tile, before its block has started.
   static constexpr int prefetch_quarters = 3;  ///< That tile lies so many quarters of a grid ahead.

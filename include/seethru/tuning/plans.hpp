@@ -102,11 +102,22 @@ struct plan_tuning {
   index_t shortest_kth_split = 1 << 15;
   index_t kept_share = 8;  ///< A split keeps its candidates for the kth if they are at most one in so many.
 
+  // Tables of groups. These are estimates, and not fitted.
+  index_t table_budget = 40 << 10;  ///< Of shared memory, where lanes must share tables anyway.
+  index_t table_threads = 1024;     ///< For each processor, before shares grow.
+  index_t elements_per_entry = 2;   ///< That a block must take to repay clearing and joining its tables.
+  index_t shortest_table_share = 16;
+  index_t longest_table_share = 256;  ///< A power of two. It bounds the error of a float sum.
+
+  // Histograms, and other sums by atomics.
   index_t histogram_tile = 4096;      ///< The most elements that a warp counts before it moves on.
   index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
   index_t histogram_copies = 32;
-  index_t histogram_counters = 8192;        ///< In all of a block's copies.
-  index_t histogram_waves = 4;              ///< The most times that blocks fill the device.
+  index_t histogram_counters = 8192;  ///< In all of a block's copies.
+  index_t histogram_waves = 4;        ///< The most times that blocks fill the device.
+  index_t histogram_slices = 8;  ///< The most blocks that share the bins, and so all read the same elements.
+  index_t elements_per_sliced_bin = 64;     ///< With fewer, the bins are cached and not sliced.
+  index_t cached_bins = 2048;               ///< A power of two.
   index_t last_block_bins = 8192;           ///< Up to here, the counts are written without a second launch.
   index_t elements_per_counter = 4;         ///< That a block must count to repay clearing and adding them.
   index_t shared_elements_per_counter = 8;  ///< The same where it shares its processor.

@@ -1,135 +1,177 @@
-// Counts elements by bin. Each block keeps copies of the counters in shared memory where they fit, and adds
-// them to the global ones at its end.
+// Adds an amount for each element to its bin, by atomics. Each block keeps some bins in shared memory, and
+// adds them to the global ones at its end.
 #pragma once
 
+#include <seethru/gpu/grid/bin_totals.hpp>
 #include <seethru/gpu/grid/last_block.hpp>
-#include <seethru/gpu/grid/wide_counts.hpp>
 #include <seethru/gpu/warp/tile_loader.hpp>
+#include <seethru/program/group_tables.hpp>
+#include <seethru/reducer/any_order.hpp>
 
 namespace seethru::detail {
 
-/// Made by `plan_histogram`.
+/// Made by `plan_histogram`. A block's slots are all the bins, a slice of them, or a cache.
 struct histogram_plan {
-  index_t blocks = 1;
-  int slots = 0;   ///< Counters in each copy; 0 if there is no room for one.
-  int tile = 0;    ///< Elements that a warp counts before it moves on.
+  index_t readers = 1;  ///< Blocks for each slice.
+  int slices = 1;
+  int slots = 0;  ///< In each copy.
+  bool is_cache =
+      false;       ///< If so, a slot belongs to the first bin that asks for it, which is likely a busy one.
+  int tile = 0;    ///< Elements that a warp takes before it moves on.
   int copies = 1;  ///< A power of two. With one for each lane, equal values never meet.
-};
 
-/// Counts that go to the flat source `out`.
-template <class Out>
-struct bin_counts : wide_counts {
-  Out out;
-
-  SEETHRU_DEVICE void give(index_t bin, const std::uint64_t& amount) const {
-    clear(bin);
-    detail::assign(out.at(bin), amount);
+  SEETHRU_FN index_t blocks() const { return readers * slices; }
+  SEETHRU_FN int shared_bytes(int amount_bytes) const {
+    return larger((amount_bytes * (slots + 1) * copies) + (is_cache ? 4 * slots : 0), 16);
   }
-  SEETHRU_DEVICE void operator()(index_t bin) const { give(bin, (*this)[bin]); }
 };
 
-/// With `CountsBytes`, a slot is a value and not a bin. `Out` is a flat source.
-template <class Loader, class Bins, class Out, bool CountsBytes>
+/// A rule gives the `bin` of a position of a program, or -1, and then its amount. This one is a
+/// histogram's. With `CountsBytes`, a slot is a value and not a bin.
+template <class Bins, bool CountsBytes>
+struct counting_values {
+  using amount_type = unsigned;
+  static constexpr bool has_bins_of_values = true;
+  static constexpr bool counts_bytes = CountsBytes;
+
+  Bins bin_of;
+
+  SEETHRU_DEVICE index_t bin(const auto& program, const auto& position) const {
+    const auto element = detail::read(program, position);
+    return bin_of.is_quick ? bin_of.quickly(element) : bin_of(element);
+  }
+  SEETHRU_DEVICE static unsigned amount_at(const auto& /*program*/, const auto& /*position*/) { return 1; }
+};
+
+/// This one is for a program of `indexed_kind`.
+template <class Operation>
+struct adding_by_index {
+  using amount_type = std::conditional_t<only_counts<Operation>, unsigned, typename Operation::partial>;
+  static constexpr bool has_bins_of_values = false;
+  static constexpr bool counts_bytes = false;
+
+  Operation op;
+  index_t groups;
+
+  SEETHRU_DEVICE index_t bin(const auto& program, const auto& position) const {
+    const index_t index = detail::index_at(program, position);
+    return is_index_below(index, groups) ? index : -1;
+  }
+  SEETHRU_DEVICE amount_type amount_at([[maybe_unused]] const auto& program,
+                                       [[maybe_unused]] const auto& position) const {
+    if constexpr (only_counts<Operation>) {
+      return 1;
+    } else {
+      return op.close(op.start(detail::element_at(program, position)), 0, 1);
+    }
+  }
+};
+
+/// `Totals` is a `bin_totals`.
+template <class Loader, class Rule, class Totals>
 struct histogram_kernel : histogram_plan {
   static constexpr int resident_blocks = kernel_tuning::histogram_blocks;
+  using amount = typename Rule::amount_type;
 
   Loader loader;
-  Bins bin_of;
+  Rule rule;
   index_t size;
-  bin_counts<Out> counts;
-  unsigned* ticket;  ///< Unless it is null, the last block gives the counts, and leaves all zero.
+  Totals totals;
+  unsigned* ticket;  ///< Unless it is null, the last block gives the totals, and leaves all zero.
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     // Slot -1 takes the elements that are in no bin, which spares a branch. It is never read.
-    auto* const own = reinterpret_cast<unsigned*>(block.shared()) + copies;
+    auto* const own = reinterpret_cast<amount*>(block.shared()) + copies;
+    auto* const owners = reinterpret_cast<unsigned*>(own + (slots * copies));  // Each is a bin plus 1, or 0.
     for (int i = block.thread(); i < slots * copies; i += block.size()) own[i] = 0;
+    for (int i = block.thread(); i < slots && is_cache; i += block.size()) owners[i] = 0;
     block.barrier();
-    // Count in this thread's copy if there is one, and a slot is quick to find.
-    unsigned* const copy = own + (block.thread() & (copies - 1));
-    if constexpr (CountsBytes) {
-      for_elements(
-          block, [&](auto byte) { block.add_shared(copy + (static_cast<std::uint8_t>(byte) * copies), 1); });
-    } else if (slots > 0 && bin_of.is_quick) {
-      for_elements(block, [&](const auto& element) {
-        block.add_shared(copy + (bin_of.quickly(element) * copies), 1);
+    const index_t first_bin = slices > 1 ? block.index() % slices * slots : 0;
+    amount* const copy = own + (block.thread() & (copies - 1));
+    if constexpr (Rule::counts_bytes) {
+      for_positions(block, [&](const auto& position) {
+        block.add_shared(copy + (static_cast<std::uint8_t>(detail::read(loader.program, position)) * copies),
+                         1);
       });
-    } else {
-      count_runs(block, copy);
+    } else if (!try_quick_bins(block, copy)) {
+      add_runs(block, copy, owners, first_bin);
     }
     block.barrier();
 
     for (int slot = block.thread(); slot < slots; slot += block.size()) {
-      unsigned total = 0;
+      amount total = 0;
       for (int k = 0; k < copies; ++k) total += own[(slot * copies) + ((slot + k) & (copies - 1))];
-      if constexpr (CountsBytes) {
-        add_to_bin(block, bin_of(static_cast<typename Loader::value>(slot)), total);
+      if constexpr (Rule::counts_bytes) {
+        totals.add(block, rule.bin_of(static_cast<typename Loader::value>(slot)), total);
       } else {
-        add_to_bin(block, slot, total);
+        totals.add(block, is_cache ? index_t{owners[slot]} - 1 : first_bin + slot, total);
       }
     }
-    if (ticket != nullptr && detail::arrives_last(block, ticket, blocks, block.shared())) give_counts(block);
+    if (ticket != nullptr && detail::arrives_last(block, ticket, blocks(), block.shared()))
+      totals.give_all(block);
   }
 
  private:
-  SEETHRU_DEVICE void give_counts(const thread_block auto& block) const {
-    constexpr int ahead = kernel_tuning::loads_ahead;
-    SEETHRU_NO_UNROLL
-    for (int first = block.thread(); first < counts.size; first += ahead * block.size()) {
-      std::uint64_t loaded[ahead] = {};
-      SEETHRU_UNROLL
-      for (int k = 0; k < ahead; ++k) {
-        if (const int bin = first + (k * block.size()); bin < counts.size) loaded[k] = counts[bin];
-      }
-      SEETHRU_UNROLL
-      for (int k = 0; k < ahead; ++k) {
-        if (const int bin = first + (k * block.size()); bin < counts.size) counts.give(bin, loaded[k]);
-      }
-    }
-  }
-
-  /// Calls `visit(element)` for this thread's share.
-  SEETHRU_DEVICE void for_elements(const thread_block auto& block, const auto& visit) const {
+  /// Calls `visit(position in the program)` for this thread's share.
+  SEETHRU_DEVICE void for_positions(const thread_block auto& block, const auto& visit) const {
     const int warps = detail::warp_count(block);
+    const index_t reader = slices > 1 ? block.index() / slices : block.index();
     SEETHRU_NO_UNROLL
-    for (index_t first = ((block.index() * warps) + detail::shared_warp_of(block)) * tile; first < size;
-         first += blocks * warps * tile) {
+    for (index_t first = ((reader * warps) + detail::shared_warp_of(block)) * tile; first < size;
+         first += readers * warps * tile) {
       const tile_range range{first, 0, static_cast<int>(smaller(tile, size - first))};
       loader.for_rounds(block, range, [&]<lane_vector Vector>(const Vector& vector) {
         SEETHRU_UNROLL
         for (int k = 0; k < Vector::size; ++k) {
-          if (vector.has(k)) visit(detail::read(loader.program, vector.at(k)));
+          if (vector.has(k)) visit(vector.at(k));
         }
       });
     }
   }
 
-  /// Equal bins in a row are added at once, since additions to one counter in global memory wait for each
-  /// other.
-  SEETHRU_DEVICE void count_runs(const thread_block auto& block, unsigned* copy) const {
+  /// Returns false, having done nothing, unless every bin has a slot, and that is quick to find.
+  SEETHRU_DEVICE bool try_quick_bins([[maybe_unused]] const thread_block auto& block,
+                                     [[maybe_unused]] amount* copy) const {
+    if constexpr (Rule::has_bins_of_values) {
+      if (slices > 1 || is_cache || !rule.bin_of.is_quick) return false;
+      for_positions(block, [&](const auto& position) {
+        block.add_shared(copy + (rule.bin_of.quickly(detail::read(loader.program, position)) * copies), 1);
+      });
+    }
+    return Rule::has_bins_of_values;
+  }
+
+  /// Equal bins in a row are added at once, since additions to one place wait for each other.
+  SEETHRU_DEVICE void add_runs(const thread_block auto& block, amount* copy, unsigned* owners,
+                               index_t first_bin) const {
     index_t last_bin = -1;
-    unsigned repeats = 0;
+    amount run = 0;
     const auto add_run = [&] {
-      if (slots == 0) return add_to_bin(block, last_bin, repeats);
-      if (last_bin >= 0) block.add_shared(copy + (static_cast<int>(last_bin) * copies), repeats);
+      index_t slot = last_bin - first_bin;
+      if (is_cache && last_bin >= 0) {
+        slot = claimed_slot(owners, last_bin);
+        if (slot < 0) totals.add(block, last_bin, run);
+      }
+      if (is_index_below(slot, slots)) detail::add_atomically(copy[static_cast<int>(slot) * copies], run);
     };
-    for_elements(block, [&](const auto& element) {
-      if (const index_t bin = bin_of(element); bin != last_bin) {
+    for_positions(block, [&](const auto& position) {
+      if (const index_t bin = rule.bin(loader.program, position); bin != last_bin) {
         add_run();
         last_bin = bin;
-        repeats = 0;
+        run = 0;
       }
-      ++repeats;
+      if (last_bin >= 0) run += rule.amount_at(loader.program, position);
     });
     add_run();
   }
 
-  SEETHRU_DEVICE void add_to_bin(const thread_block auto& block, index_t bin, unsigned amount) const {
-    if (bin < 0 || amount == 0) return;
-    if (size <= UINT32_MAX) {
-      block.add_global(counts.halves + bin, amount);  // which is faster if its result is not used
-    } else {
-      counts.add(block, bin, amount);
-    }
+  /// A bin's slot in the cache, or -1 if another has it.
+  SEETHRU_DEVICE int claimed_slot(unsigned* owners, index_t bin) const {
+    if (bin >= UINT32_MAX) return -1;
+    const unsigned claim = static_cast<unsigned>(bin) + 1;
+    const auto slot = static_cast<int>(multiply_high(claim * 0x9E3779B1U, static_cast<std::uint32_t>(slots)));
+    const unsigned owner = detail::exchange_if_same(owners[slot], 0U, claim);
+    return owner == 0 || owner == claim ? slot : -1;
   }
 };
 

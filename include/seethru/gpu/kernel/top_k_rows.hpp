@@ -123,7 +123,7 @@ struct top_k_rows_kernel {
   template <class KeyOf, class PlayerOf>
   SEETHRU_DEVICE bool play(const round& own, int match, const KeyOf& key_of,
                            const PlayerOf& player_of) const {
-    const unsigned left = detail::opaque<unsigned>(own.left[place_of(match)]);
+    const auto left = detail::opaque<unsigned>(own.left[place_of(match)]);
     if (left == 0) return false;
     int best = lowest_bit(left);
     key best_key = key_of(best);

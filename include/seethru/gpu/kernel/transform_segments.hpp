@@ -75,7 +75,7 @@ struct transform_segments_kernel {
                                     block.warp_size());
     };
     ask_for(heads.offsets);
-    ask_for(leaf<memory<typename Results::stored>>{{results.kept}});
+    ask_for(results.source());
   }
 
   /// How many lanes have an `end` that is at most `position`. The whole warp must come here.

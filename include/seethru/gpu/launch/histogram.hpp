@@ -1,4 +1,4 @@
-// Counts elements by bin on a GPU.
+// Adds amounts to bins on a GPU.
 #pragma once
 
 #include <seethru/gpu/launch/launch.hpp>
@@ -7,25 +7,38 @@
 
 namespace seethru::detail {
 
-/// `out` is a flat source. It may be of any type, or overlap the input, so the elements are counted aside.
-template <gpu_backend Backend, class Loader, class Bins, class Out>
-SEETHRU_PLANNING void launch_histogram(const Backend& gpu, const Loader& loader, index_t size,
-                                       const Bins& bin_of, index_t bins, const Out& out) {
-  constexpr bool counts_bytes = is_counted_by_value<typename Loader::value>;
-  const histogram_plan plan = plan_histogram(size, counts_bytes ? 256 : bins, gpu.limits());
-  const auto count_in = [&](unsigned* halves, unsigned* ticket) {
-    const histogram_kernel<Loader, Bins, Out, counts_bytes> kernel{
-        plan, loader, bin_of, size, {{halves, bins}, out}, ticket};
-    detail::launch(gpu, kernel, plan.blocks, 4 * (plan.slots + 1) * plan.copies);
+/// The output may be of any type, or overlap the input, so the totals are made aside.
+template <gpu_backend Backend, class Loader, class Rule, class Output>
+SEETHRU_PLANNING void add_to_bins(const Backend& gpu, const Loader& loader, index_t size, const Rule& rule,
+                                  index_t bins, const Output& output) {
+  using amount = typename Rule::amount_type;
+  using totals = bin_totals<amount, Output>;
+  const histogram_plan plan =
+      plan_histogram(size, Rule::counts_bytes ? 256 : bins, sizeof(amount), gpu.limits());
+  const auto add_in = [&](unsigned* memory, unsigned* ticket) {
+    const histogram_kernel<Loader, Rule, totals> kernel{
+        plan, loader, rule, size, {memory, bins, size > UINT32_MAX, output}, ticket};
+    detail::launch(gpu, kernel, plan.blocks(), plan.shared_bytes(sizeof(amount)));
+    return kernel.totals;
   };
 
+  const index_t words = totals::words * bins;
   if (bins <= gpu.limits().tuning->last_block_bins) {
-    const workspace memory(gpu, (2 * bins) + 1, 0);
-    return count_in(memory.tickets(), memory.tickets() + (2 * bins));
+    const workspace memory(gpu, words + 1, 0);
+    add_in(memory.tickets(), memory.tickets() + words);
+  } else {
+    const scratch_array<unsigned> memory(gpu, words);
+    detail::for_each_index(gpu, bins, add_in(memory.data(), nullptr));
   }
-  const scratch_array<unsigned> halves(gpu, 2 * bins);
-  count_in(halves.data(), nullptr);
-  detail::for_each_index(gpu, bins, bin_counts<Out>{{halves.data(), bins}, out});
+}
+
+/// `out` is a flat source.
+template <gpu_backend Backend, class Loader, class Bins, class Out>
+void launch_histogram(const Backend& gpu, const Loader& loader, index_t size, const Bins& bin_of,
+                      index_t bins, const Out& out) {
+  detail::add_to_bins(gpu, loader, size,
+                      counting_values<Bins, is_counted_by_value<typename Loader::value>>{bin_of}, bins,
+                      stored_in<Out>{out});
 }
 
 }  // namespace seethru::detail
