@@ -6,6 +6,10 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wattributes"
 
+#include <seethru/iterators.hpp>
+#include <seethru/views.hpp>
+
+// These come second, since a compiler's errors list every header on the way to a declaration.
 #include <seethru/algorithm/bucket.hpp>
 #include <seethru/algorithm/by_index.hpp>
 #include <seethru/algorithm/copy.hpp>
@@ -25,7 +29,6 @@
 #include <seethru/backend/buffer.hpp>
 #include <seethru/backend/executors.hpp>
 #include <seethru/backend/texture.hpp>
-#include <seethru/iterators.hpp>
 #include <seethru/platform/atomic.hpp>
 #include <seethru/reducer/any_order.hpp>
 #include <seethru/reducer/compose.hpp>
@@ -33,7 +36,6 @@
 #include <seethru/reducer/extremes.hpp>
 #include <seethru/reducer/variance.hpp>
 #include <seethru/reducer/where.hpp>
-#include <seethru/views.hpp>
 // IWYU pragma: end_exports
 
 #pragma GCC diagnostic pop
