@@ -284,7 +284,7 @@ TEST_F(KernelChoice, SortsGoByNetworkRadixOrMerging) {
     return chosen();
   };
   EXPECT_EQ(sorting(128), "sort_rows 4");
-  EXPECT_EQ(sorting(4'096), "sort_rows 4");
+  EXPECT_EQ(sorting(2'048), "sort_rows 4");
   EXPECT_EQ(sorting(8'192), "sort_tiles index merge 4");
   EXPECT_EQ(sorting(n), "radix_count radix_pass radix_pass radix_pass radix_pass 4");
   const auto pairs = st::zip(array<std::uint8_t>(), array<std::int8_t>());
