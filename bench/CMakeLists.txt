@@ -22,6 +22,7 @@ seethru_add_program(
   mix/edges.cpp
   mix/groups.cpp
   mix/in_order.cpp
+  mix/indexed.cpp
   mix/mix.cpp
   mix/reductions.cpp
   mix/sorts.cpp

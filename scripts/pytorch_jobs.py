@@ -266,6 +266,50 @@ def median(n: int) -> Job:
     return Job(lambda x: x.median(), [normal_rows(n, n)])
 
 
+def random_indices(groups: int, count: int, is_skewed: bool) -> torch.Tensor:
+    """Skewed ones are uniform in their logarithm."""
+    if is_skewed:
+        return (groups ** random_values(torch.float32, count)).int().clamp(1, groups) - 1
+    return torch.randint(groups, (count,), dtype=torch.int32, device=DEVICE)
+
+
+def sum_by_index(groups: int, is_skewed: bool, n: int) -> Job:
+    """It uses atomics, so it is the peer of `any_order`."""
+    inputs = [logits(torch.float32, n).round(), random_indices(groups, n, is_skewed)]
+    return Job(lambda x, chosen: x.new_zeros(groups).index_add_(0, chosen, x), inputs)
+
+
+def embedding_gradient(n: int) -> Job:
+    rows = max(n // 1024, 1)
+    inputs = [sparse_ones(torch.float32, rows, 1024), random_indices(50_257, rows, True)]
+    return Job(
+        lambda x, tokens: torch.ops.aten.embedding_dense_backward(x, tokens, 50_257, -1, False), inputs
+    )
+
+
+def embedding_bags(n: int) -> Job:
+    rows = max(n // 128, 1)
+    ends = torch.randint(1, 41, (rows,), device=DEVICE).cumsum(0)
+    offsets = torch.cat((ends.new_zeros(1), ends[ends < rows], ends.new_full((1,), rows))).int()
+
+    def bags(table: torch.Tensor, tokens: torch.Tensor, offsets: torch.Tensor) -> torch.Tensor:
+        return functional.embedding_bag(tokens, table, offsets, mode="sum", include_last_offset=True)
+
+    return Job(bags, [sparse_ones(torch.float32, rows, 128), random_indices(rows, rows, False), offsets])
+
+
+def bucket(n: int) -> Job:
+    """Positions count as 4 bytes, as in `argsort_rows`."""
+    indices = random_indices(8, n, False)
+    return Job(lambda x: x.sort(stable=True)[1], [indices], unread_bytes=indices.nbytes)
+
+
+def expand(n: int) -> Job:
+    counts = random_indices(31, max(n // 15, 1), False)
+    size = int(counts.sum())
+    return Job(lambda x, counts: x.repeat_interleave(counts, output_size=size), [counts + 1, counts])
+
+
 JOBS: dict[str, Callable[[int], Job]] = {
     "box3_copy_f32": partial(copy_interior, torch.float32),
     "box3_copy_f16": partial(copy_interior, torch.float16),
@@ -315,4 +359,12 @@ JOBS: dict[str, Callable[[int], Job]] = {
     "top_k_rows_f32_131072": partial(top_k, 50, 131072),
     "top_k_rows_f32_256": partial(top_k, 8, 256),
     "median_f32": median,
+    "any_order_f32_1000": partial(sum_by_index, 1000, False),
+    "any_order_f32_100K": partial(sum_by_index, 100_000, False),
+    "any_order_f32_4M": partial(sum_by_index, 1 << 22, False),
+    "any_order_f32_skewed": partial(sum_by_index, 1 << 22, True),
+    "embedding_gradient_f32": embedding_gradient,
+    "embedding_bag_f32": embedding_bags,
+    "bucket_i32": bucket,
+    "expand_i32": expand,
 }

@@ -140,6 +140,41 @@ TEST_F(ByIndex, UpdatesOnlyTheGroupsWithMembers) {
   });
 }
 
+TEST_F(ByIndex, AGroupWhoseSumIsZeroHasMembers) {
+  device_array<float> in({-0.0F, 2, -2, 0});
+  device_array<int> names({0, 1, 1, 3});
+  auto out = zeros<int>(4);
+  st::update_groups(device(), st::by_index(in.view(), names.view(), 4), out.view(), st::sum, add_to{});
+  EXPECT_EQ(out.read(), (ints{1, 1, 0, 1}));
+}
+
+struct add_with_bias {
+  SEETHRU_FN void operator()(int& out, int bias, std::int64_t sum) const {
+    out += bias + static_cast<int>(sum);
+  }
+};
+
+TEST_F(ByIndex, UpdatesGroupsAlongAnAxisOnceEachEvenOverTheirInput) {
+  for (const auto& [rows, columns] : {std::pair{1, 70'000}, {3, 5}, {300, 77}, {9'000, 4}, {4, 0}}) {
+    for (const int axis : {0, 1}) {
+      const int groups = axis == 0 ? columns : rows;
+      ints expected = random_values<int>(rows * columns + groups, -9, 9);
+      const ints biases = random_values<int>(groups, -9, 9);
+      device_array<int> data(expected);
+      device_array<int> bias(biases);
+      const int first = random_between(0, 1) == 0 ? 0 : rows * columns;
+      st::update_groups(device(), st::along(st::view(data.data(), rows, columns), axis),
+                        st::zip(st::view(data.data() + first, groups), bias.view()), st::sum,
+                        st::spread(add_with_bias{}));
+
+      ints sums = biases;
+      for (int i = 0; i < rows * columns; ++i) sums[axis == 0 ? i % columns : i / columns] += expected[i];
+      for (int k = 0; k < groups && columns > 0; ++k) expected[first + k] += sums[k];
+      EXPECT_TRUE(same(data.read(), expected)) << rows << " x " << columns << " along " << axis;
+    }
+  }
+}
+
 struct add_to_both {
   SEETHRU_FN void operator()(st::tuple<int&, int&> weights, std::int64_t gradient) const {
     st::get<0>(weights) += static_cast<int>(gradient);

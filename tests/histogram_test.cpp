@@ -49,6 +49,16 @@ TEST_F(Histogram, TakesFewOrVeryManyBins) {
   });
 }
 
+TEST_F(Histogram, CountsALongInputInMoreBinsThanABlockHolds) {
+  const auto values = tabulate<float>(SEETHRU_DEFAULT_SYCL ? 50'000 : 4'000'000,
+                                      [](index_t i) { return i * i % 50'021 - 9; });
+  ints expected(50'000);
+  for (const float value : values) {
+    if (0 <= value && value < 50'000) ++expected[static_cast<index_t>(value)];
+  }
+  EXPECT_TRUE(same(histogram_of(values, 0, 50'000, 50'000), expected));
+}
+
 TEST_F(Histogram, BinsMayLieOverTheInput) {
   device_array<int> direct(ints{2, 0, 2, 2, 1, 0});
   st::histogram(device(), direct.view(), 0, 3, direct.view().slice(0, 0, 3));

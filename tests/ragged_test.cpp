@@ -3,6 +3,7 @@
 #include "support/functions.hpp"
 #include "support/indexing.hpp"
 #include "support/lengths.hpp"
+#include "support/metered_memory.hpp"
 
 namespace tests {
 namespace {
@@ -34,6 +35,13 @@ void expect_buckets(const ints& names, index_t buckets) {
 TEST_F(Bucket, IsStableAndLeavesOutOtherIndices) {
   for_each_spread(expect_buckets<int>);
   for_each_spread(expect_buckets<record<int, 9>>, 9'000);
+}
+
+TEST_F(Bucket, TakesAnyCountRoundTheLimitsOfItsKernels) {
+  for (const index_t buckets : {15, 16, 255, 256}) {
+    for (const index_t n : {4'096, 8'193, SEETHRU_DEFAULT_SYCL ? 20'000 : 2'500'000})
+      expect_buckets<int>(random_indices(n, buckets), buckets);
+  }
 }
 
 TEST_F(Bucket, RefusesWhatDoesNotFit) {
@@ -179,6 +187,62 @@ TEST_F(RowSegments, ScanAndTransformInPlace) {
                      transformed));
     EXPECT_TRUE(same(results.read(), totals));
   });
+}
+
+TEST_F(RowSegments, SumRowsThatAreWeightedJoinedAndStrided) {
+  for_each_sheets_case([](const sheets_case& drawn) {
+    const sheets_case c{1, drawn.rows, drawn.columns, drawn.offsets};
+    const index_t left = random_between(0, c.columns);
+    const ints values = random_values<int>(c.size(), -9, 9);
+    const ints weights = random_values<int>(c.rows, -9, 9);
+    device_array<int> in(values, random_between(0, 1));
+    device_array<int> by(weights);
+    device_array<index_t> bounds(c.offsets);
+    auto out = zeros<int>(c.results());
+    const auto joined = st::concat(1, st::view(in.data(), c.rows, left),
+                                   st::view(in.data() + c.rows * left, c.columns - left, c.rows).transpose());
+    st::reduce_into(
+        device(),
+        st::segments(st::map(st::multiplies{}, joined, by.view().reshape(c.rows, 1)), bounds.view(), 0),
+        out.view());
+
+    ints sums(c.results());
+    c.for_groups([&](index_t i, const indices& members) {
+      for (const index_t m : members) {
+        const index_t row = m / c.columns;
+        const index_t column = m % c.columns;
+        sums[i] += weights[row] * values[column < left ? row * left + column : column * c.rows + row];
+      }
+    });
+    EXPECT_TRUE(same(out.read(), sums));
+  });
+}
+
+struct is_above {
+  SEETHRU_FN bool operator()(std::uint8_t x, double mean) const { return x > mean; }
+};
+
+TEST_F(RowSegments, ALongTransformTakesLittleScratch) {
+  constexpr index_t rows = SEETHRU_DEFAULT_SYCL ? 20'000 : 2'000'003;
+  constexpr index_t columns = 16;
+  const indices offsets{5, 70, rows / 3, rows / 3 + 1'500, rows};
+  auto values = tabulate<std::uint8_t>(rows * columns, [](index_t i) { return i * i % 251; });
+  device_array<std::uint8_t> data(values);
+  device_array<index_t> bounds(offsets);
+  auto means = zeros<double>(4 * columns);
+  metered_memory memory;
+  st::transform_groups(memory.executor(), st::segments(data.view().reshape(rows, columns), bounds.view(), 0),
+                       data.view(), means.view(), st::mean, is_above{});
+  EXPECT_LT(memory.most, 4 << 20);
+
+  std::vector<double> expected(4 * columns);
+  sheets_case{1, rows, columns, offsets}.for_groups([&](index_t i, const indices& members) {
+    for (const index_t m : members) expected[i] += values[m];
+    expected[i] /= static_cast<double>(members.size());
+    for (const index_t m : members) values[m] = values[m] > expected[i] ? 1 : 0;
+  });
+  EXPECT_TRUE(same(means.read(), expected));
+  EXPECT_TRUE(same(data.read(), values));
 }
 
 TEST_F(RowSegments, AverageBagsOfTakenRows) {

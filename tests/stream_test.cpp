@@ -71,6 +71,38 @@ struct is_even {
   SEETHRU_FN bool operator()(index_t x) const { return x % 2 == 0; }
 };
 
+struct stir {
+  SEETHRU_FN unsigned operator()(unsigned x, std::uint64_t total) const {
+    return 3 * x + static_cast<unsigned>(total >> 1);
+  }
+};
+
+// A kernel may start before the last has ended. Each of these reads what the last wrote, and writes what it
+// read.
+TEST_F(Stream, ShortCallsSeeEachOthersResults) {
+  constexpr index_t side = 384;
+  const auto step = [](const auto& ex, unsigned* matrix, unsigned* vector) {
+    st::reduce_into(ex, st::along(st::view(matrix, side, side), 1), st::view(vector, side));
+    st::copy(ex, st::map(stir{}, st::view(matrix, side, side), st::view(vector, side)),
+             st::view(matrix, side, side));
+    st::transform_groups(ex, st::along(st::view(matrix, side, side), 1), st::view(matrix, side, side),
+                         st::sum, stir{});
+  };
+  auto expected = random_values<unsigned>(side * side, 0, 1 << 30);
+  std::vector<unsigned> totals(side);
+  const auto ex = executor();
+  auto matrix = st::upload(ex, expected);
+  st::buffer<unsigned> vector(ex, side);
+  const auto steps = [&] {
+    for (int k = 0; k < 50; ++k) step(ex, matrix.data(), vector.data());
+  };
+  steps();
+  capture(steps);
+  replay();
+  for (int k = 0; k < 100; ++k) step(st::cpu_executor{}, expected.data(), totals.data());
+  EXPECT_TRUE(same(st::download(ex, matrix), expected));
+}
+
 TEST_F(Stream, ASelectionsCountEndsASegmentInTheSameGraph) {
   const auto ex = executor();
   st::buffer<index_t> values(ex, n);

@@ -49,6 +49,10 @@ struct add_one {
   SEETHRU_FN void operator()(amount& x) const { ++x.cents; }
 };
 
+struct add_to {
+  SEETHRU_FN void operator()(amount& x, amount more) const { x = x + more; }
+};
+
 }  // namespace user
 // NOLINTEND(misc-use-internal-linkage)
 
@@ -84,6 +88,10 @@ int main() {  // NOLINT(*-exception-escape)
   st::kth(ex, st::along(matrix, 1), 0, two, st::on(&user::amount::cents, st::descending));
   st::merge(ex, a, a, st::discard);
   st::lower_bound(ex, a, b, st::discard);
+  st::reduce_into(ex, st::by_index(a, st::iota(6), 2), two);
+  st::update_groups(ex, st::by_index(matrix, st::iota(2), 2), b, st::max, user::add_to{});
+  st::bucket(ex, a, st::iota(6), b, st::map_output(two, user::from_position{}));
+  st::expand(ex, two, offsets, b);
   st::copy(ex, st::map(st::spread(st::maximum{}), st::zip(a, a)), b);
   st::histogram(ex, st::map(&user::amount::cents, a), 0, 7, st::discard);
   const auto [total, highest] = st::reduce(ex, a, st::together(st::sum, st::argmax));

@@ -37,7 +37,7 @@ void fill_buckets(const Backend& backend, const In& in, const Indices& indices, 
     auto to = values_to.template sited<Backend>();
     auto ends = offsets_to.template sited<Backend>();
     const bool is_apart = detail::are_apart(values, keys, values_to);
-    if constexpr (!Backend::is_gpu) {
+    if constexpr (!Backend::is_gpu || suits_staging<typename In::value_type>) {
       if (is_apart &&
           detail::try_counting_sort(backend, named, values.template sited<Backend>(), in.size(), to, ends))
         return trace.print("counting", in.shape(), sizeof(typename In::value_type));

@@ -82,8 +82,7 @@ void reduce_by_index(const Backend& backend, const index_groups<View, Indices>& 
           backend, algorithm, groups, op,
           [&] { return giving_results<decltype(op), stored>{finish, storing()}; }, results);
     };
-    detail::write_safely(backend, algorithm, {count, false},
-                         detail::reading_views(groups.elements, groups.indices), reduce_to,
+    detail::write_safely(backend, algorithm, {count, false}, detail::views_of(groups), reduce_to,
                          detail::receiving<result>(out));
   }
 }

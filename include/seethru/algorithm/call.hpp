@@ -70,8 +70,7 @@ class call {
   }
 
   /// Calls `launch(program)`, once `work` describes that program and the `side_table`s are safe to use. A
-  /// call
-  /// that writes only after all its reading needs no `GuardsOverlap`.
+  /// call that writes only after all its reading needs no `GuardsOverlap`.
   template <bool GuardsOverlap, class Launch, class... Tables>
   void run(const Launch& launch, Tables&... tables) {
     bool straight = true;
@@ -105,14 +104,6 @@ void launch_on_tables(const Backend& backend, const char* algorithm, call_trace&
   layout_with<1> no_work;
   leaf<sink<true>, index_t> no_source{};
   detail::launch_safely<true>(backend, algorithm, trace, launch, no_work, no_source, tables...);
-}
-
-/// The same for results that are given after all reading is done, so that only the table's own indices and
-/// flags can overlap it.
-template <class Backend, class Table, class Launch>
-void write_results(const Backend& backend, const char* algorithm, Table& results, call_trace& trace,
-                   const Launch& launch) {
-  detail::launch_on_tables(backend, algorithm, trace, launch, results);
 }
 
 /// Stops compilation, with one message, unless `Value`s can be stored in the view `Out`.

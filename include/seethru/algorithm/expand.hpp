@@ -21,12 +21,12 @@ struct expanded_segments {
   using value_type = expanded_segment<source_value_t<Values>>;
 
   Values values;
-  ragged_groups<Offsets> segments;
+  Offsets offsets;
 
   SEETHRU_INLINE static bool has(index_t /*segment*/) { return true; }
   SEETHRU_ANY_CALLEE
   SEETHRU_INLINE value_type operator[](index_t segment) const {
-    return {detail::read(values, segment), detail::to_index(detail::read(segments.offsets, segment))};
+    return {detail::read(values, segment), detail::to_index(detail::read(offsets, segment))};
   }
   SEETHRU_INLINE const Values& source() const { return values; }
 };
@@ -52,14 +52,6 @@ struct value_alone {
   }
 };
 
-/// The kernel would pass over bad offsets without a word.
-template <class Offsets>
-struct check_segment {
-  ragged_groups<Offsets> segments;
-
-  SEETHRU_INLINE void operator()(index_t k) const { segments.segment(k); }
-};
-
 /// `out` is not `discard`, and there is a segment.
 template <class Value, class Backend, class Values, class Offsets, class Out, class Function>
 void expand_into(const Backend& backend, const Values& values, const Offsets& offsets, const Out& out,
@@ -76,15 +68,12 @@ void expand_into(const Backend& backend, const Values& values, const Offsets& of
 
   const auto launch = [&](const auto& program) {
     const auto heads = detail::heads_of_segments(backend, bounds, out.size());
-    const ragged_groups<decltype(heads.offsets)> segments{heads.offsets, heads.segments, heads.size};
     const auto writer = detail::loader_of<loader_style<0, 8, true>>(backend, expanding, program);
     detail::trace_in_order(expanding);
-    if constexpr (has_assertions)
-      detail::for_each_index(backend, segments.count, check_segment<decltype(heads.offsets)>{segments});
     detail::launch_transform_segments(
         backend, heads, writer,
         expanded_segments<decltype(spread.template sited<Backend>()), decltype(heads.offsets)>{
-            spread.template sited<Backend>(), segments});
+            spread.template sited<Backend>(), heads.offsets});
   };
   expanding.template run<true>(launch, spread, bounds);
 }

@@ -15,6 +15,8 @@ auto views_of(const Groups& groups) {
     return detail::reading_views(groups.elements, groups.offsets);
   } else if constexpr (is_groups<Groups, run_groups>) {
     return detail::reading_views(groups.elements, groups.keys);
+  } else if constexpr (is_groups<Groups, index_groups>) {
+    return detail::reading_views(groups.elements, groups.indices);
   } else {
     return detail::reading_views(groups.elements);
   }
@@ -23,14 +25,27 @@ auto views_of(const Groups& groups) {
 template <class Out>
 inline constexpr bool is_discard = summary_of<typename Out::source_type>::fits_any_shape;
 
+/// Throws unless the output of that `name` has the `needed` size. The parts of `why` say what for.
+template <class Out, class... Why>
+void require_size(const char* algorithm, const char* name, const Out& out, index_t needed,
+                  const Why&... why) {
+  if (!is_discard<Out> && out.size() != needed)
+    fail(algorithm, ": ", name, " needs ", needed, " elements, ", why..., ", but has ", out.size(),
+         " in shape ", out.shape());
+}
+
+/// The same, and each element must have a place of its own.
+template <class Out, class... Why>
+void check_output_size(const char* algorithm, const char* name, const Out& out, index_t needed,
+                       const Why&... why) {
+  detail::require_size(algorithm, name, out, needed, why...);
+  detail::check_no_repeated_output(algorithm, out, name);
+}
+
 /// For an output with a value for each element.
 template <class In, class Out>
 void check_output_for_elements(const char* algorithm, const In& in, const Out& out) {
-  if (!is_discard<Out> && out.size() != in.size()) {
-    fail(algorithm, ": out needs ", in.size(), " elements, as in has in shape ", in.shape(), ", but has ",
-         out.size(), " in shape ", out.shape());
-  }
-  detail::check_no_repeated_output(algorithm, out);
+  detail::check_output_size(algorithm, "out", out, in.size(), "as in has in shape ", in.shape());
 }
 
 /// The number of groups. The output of that `name` must have an element for each.
@@ -40,10 +55,7 @@ index_t checked_group_count(const char* algorithm, const char* name, const axis_
   index_t count = 1;
   for (int k = 0; k < View::rank; ++k)
     count *= ((groups.axes >> k) & 1U) != 0 ? 1 : groups.elements.shape()[k];
-  if (!is_discard<Out> && out.size() != count) {
-    fail(algorithm, ": ", name, " needs ", count, " elements, one for each group of shape ",
-         groups.elements.shape(), ", but has ", out.size(), " in shape ", out.shape());
-  }
+  detail::require_size(algorithm, name, out, count, "one for each group of shape ", groups.elements.shape());
   return count;
 }
 
@@ -51,10 +63,7 @@ template <class View, class Offsets, class Out>
 index_t checked_group_count(const char* algorithm, const char* name,
                             const segment_groups<View, Offsets>& groups, const Out& out) {
   const index_t count = groups.offsets.size() - 1;
-  if (!is_discard<Out> && out.size() != count) {
-    fail(algorithm, ": ", name, " needs ", count, " elements, one fewer than the offsets, but has ",
-         out.size(), " in shape ", out.shape());
-  }
+  detail::require_size(algorithm, name, out, count, "one fewer than the offsets");
   return count;
 }
 
@@ -72,10 +81,7 @@ index_t checked_result_count(const char* algorithm, const char* name, index_t gr
                              const Out& out) {
   if (each > 0 && groups > largest_index / each)
     fail(algorithm, ": ", groups, " groups of ", each, " results each are too many");
-  if (!is_discard<Out> && out.size() != groups * each) {
-    fail(algorithm, ": ", name, " needs ", groups * each, " elements, ", each, " for each of ", groups,
-         " groups, but has ", out.size(), " in shape ", out.shape());
-  }
+  detail::require_size(algorithm, name, out, groups * each, each, " for each of ", groups, " groups");
   return groups * each;
 }
 

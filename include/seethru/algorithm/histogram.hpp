@@ -27,8 +27,9 @@ void count_in_bins(const Backend& backend, const In& in, const Low& low, const H
     counting.trace.print("histogram", counting.work.extents());
     detail::launch_histogram(backend, loader, in.size(), bin_of, bins, results.template sited<Backend>());
   };
-  detail::write_results(backend, "histogram", results, counting.trace,
-                        [&] { counting.template run<false>(launch); });
+  // The counts are written after all reading is done, so only their own indices and flags can overlap them.
+  detail::launch_on_tables(
+      backend, "histogram", counting.trace, [&] { counting.template run<false>(launch); }, results);
 }
 
 template <class Backend, class In, class Low, class High, class Out>

@@ -17,6 +17,7 @@
 #include <seethru/platform/config.hpp>
 
 #if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP || SEETHRU_HAS_SYCL
+#include <seethru/gpu/launch/bucket.hpp>
 #include <seethru/gpu/launch/each.hpp>
 #include <seethru/gpu/launch/group_tables.hpp>
 #include <seethru/gpu/launch/histogram.hpp>

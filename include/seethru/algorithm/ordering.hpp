@@ -41,16 +41,6 @@ auto comparison_for(const Order& order, call_trace& trace) {
   return comparison;
 }
 
-/// `why` says what the elements are for.
-template <class Out>
-void check_output_size(const char* algorithm, const char* name, const Out& out, index_t needed,
-                       const char* why) {
-  if (!is_discard<Out> && out.size() != needed)
-    fail(algorithm, ": ", name, " needs ", needed, " elements, ", why, ", but has ", out.size(), " in shape ",
-         out.shape());
-  detail::check_no_repeated_output(algorithm, out, name);
-}
-
 template <class... Parts>
 struct common_tuple : std::type_identity<void> {};
 template <class... Parts>

@@ -94,10 +94,11 @@ void give_empty_results(const Backend& backend, const char* algorithm, index_t g
                         const MakeOutput& output, Table& results) {
   const auto none = op.empty();
   call_trace trace(algorithm, Backend::name);
-  detail::write_results(backend, algorithm, results, trace, [&] {
+  const auto launch = [&] {
     trace.print("none", per_axis<1>{{0}}, 0);
     detail::for_each_index(backend, groups, detail::giving_empty(op, none, output()));
-  });
+  };
+  detail::launch_on_tables(backend, algorithm, trace, launch, results);
 }
 
 template <class Backend, class View, class Out, class Reducer>

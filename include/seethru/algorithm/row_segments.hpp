@@ -4,7 +4,6 @@
 #include <seethru/algorithm/group_sizes.hpp>
 #include <seethru/program/kept_results.hpp>
 #include <seethru/program/row_passes.hpp>
-#include <seethru/program/tally_outputs.hpp>
 #include <seethru/reducer/boxed.hpp>
 
 namespace seethru::detail {
@@ -21,7 +20,7 @@ void with_row_totals(const Backend& backend, const Layout& layout, const Source&
   static_assert(!Backend::is_gpu || !owns_resources<partial>,
                 "seethru: on a GPU a reducer's values must be copyable as bytes");
   const index_t row = layout.sheets * layout.columns;
-  chunk_level top{layout.rows() / chunk_rows};
+  chunk_level top{layout.chunk_of(layout.rows())};
   while (top.nodes > 0) top = top.above();
   const kept_results<partial, Backend, kept_only> nodes(backend, larger(top.earlier * row, 1), {});
 
@@ -40,11 +39,12 @@ void with_row_totals(const Backend& backend, const Layout& layout, const Source&
 template <class Backend, class Layout, class Source, class Operation, class Output>
 void reduce_row_segments(const Backend& backend, const Layout& layout, const Source& in, const Operation& op,
                          const Output& output) {
-  detail::with_row_totals(backend, layout, in, op, chunk_rows, [&]<class Totals>(const Totals& totals) {
-    detail::for_row_tasks(backend, layout.template tasks<Totals::width>(layout.segments.count),
-                          layout.rows() * layout.sheets * layout.columns,
-                          reduce_row_segment<Totals, Output>{totals, output});
-  });
+  detail::with_row_totals(
+      backend, layout, in, op, layout.first_row(1), [&]<class Totals>(const Totals& totals) {
+        detail::for_row_tasks(backend, layout.template tasks<Totals::width>(layout.segments.count),
+                              layout.rows() * layout.sheets * layout.columns,
+                              reduce_row_segment<Totals, Output>{totals, output});
+      });
 }
 
 /// Calls `launch(row_segments, the input as a flat source)`, once those and the other `side_table`s are safe
@@ -105,8 +105,7 @@ void scan_row_segments(const Backend& backend, const char* algorithm, const Grou
   const auto launch = [&](const auto& layout, const auto& in) {
     detail::with_row_totals(backend, layout, in, op, 0, [&]<class Totals>(const Totals& totals) {
       detail::for_row_tasks(
-          backend, layout.template tasks<Totals::width>(ceil_div(layout.rows(), chunk_rows)),
-          groups.elements.size(),
+          backend, layout.template tasks<Totals::width>(layout.chunks()), groups.elements.size(),
           scan_row_chunk<Totals, Form, sited>{totals, form, results.template sited<Backend>()});
     });
   };
@@ -123,11 +122,19 @@ void transform_row_segments(const Backend& backend, const Groups& groups, const 
   auto values = detail::output_table(algorithm, out);
   values.is_positional = true;
   const auto launch = [&]<class Layout>(const Layout& layout, const auto& in) {
+    // The chunks' totals may take 4 MiB, or else under 1% of the input.
+    constexpr index_t total_bytes = sizeof(typename tallying<Operation>::partial);
+    constexpr index_t element_bytes = sizeof(typename decltype(groups.elements)::value_type);
+    Layout sparing = layout;
+    while (sparing.first_row(element_bytes) < 110 * total_bytes &&
+           sparing.chunk_of(groups.elements.size()) * total_bytes > (3 << 20))
+      ++sparing.chunk_bits;
+
     using output = stored_in<decltype(results.template sited<Backend>())>;
     using keeper = keeping_results<result, output>;
     const kept_results<result, Backend, output> kept(backend, count, {results.template sited<Backend>()});
     detail::reduce_row_segments(
-        backend, layout, in, op,
+        backend, sparing, in, op,
         giving_results<Operation, keeper>{
             {{op}, detail::needed_empty("transform_groups: a segment may be empty", op)}, *kept});
 
@@ -135,8 +142,7 @@ void transform_row_segments(const Backend& backend, const Groups& groups, const 
     const transform_row_chunk<Layout, decltype(reader), keeper, sited_function,
                               decltype(values.template sited<Backend>())>
         step{layout, reader, *kept, {held<F>(f)}, values.template sited<Backend>()};
-    detail::for_row_tasks(backend,
-                          layout.template tasks<decltype(reader)::width>(ceil_div(layout.rows(), chunk_rows)),
+    detail::for_row_tasks(backend, layout.template tasks<decltype(reader)::width>(layout.chunks()),
                           groups.elements.size(), step);
   };
   detail::on_row_segments<slots<Operation, sited_function>>(backend, algorithm, groups, launch, values,

@@ -1,129 +1,77 @@
-// update_groups, which changes only the results of groups that have members. It only enqueues.
+// update_groups, which hands each result to a function, together with an element of the output. It is a
+// reduction into a view whose elements call that function when they are assigned. It only enqueues.
 #pragma once
 
 #include <type_traits>
 #include <utility>
 
 #include <seethru/algorithm/by_index.hpp>
+#include <seethru/program/updating.hpp>
 
 namespace seethru::detail {
 
-/// A function of an element alone, from one that takes a result too.
-template <class F, class Result>
-struct given_this_result {
-  const F& f;
-  const Result& result;
-
-  SEETHRU_ANY_CALLEE
-  template <class Element>
-    requires std::is_invocable_v<const F&, Element, const Result&>
-  SEETHRU_INLINE void operator()(Element&& element) const {
-    f(std::forward<Element>(element), result);
-  }
-};
-
-/// Calls `f(element of the flat source out, result)`.
-template <class Out, class F>
-struct updated_in {
-  Out out;
-  F f;
-
-  template <class Result>
-  SEETHRU_INLINE void operator()(index_t number, const Result& result) const {
-    call_kind::at<done>(given_this_result<F, Result>{f, result}, number, out);
-  }
-};
-
-/// The targets that deferred results have found, as a flat source.
-template <class Pending, class Reference>
-struct pending_targets {
-  using reference = Reference;
-  const Pending* pending;
-
-  SEETHRU_ANY_CALLEE
-  SEETHRU_INLINE reference at(index_t number) const { return (*pending[number].target).value; }
-};
-
-template <class Pending, class Reference, class F>
-struct update_target : updated_in<pending_targets<Pending, Reference>, F> {
-  SEETHRU_INLINE void operator()(index_t number) const {
-    if (const auto& result = this->out.pending[number].value)
-      updated_in<pending_targets<Pending, Reference>, F>::operator()(number, *result);
-  }
-};
-
-/// `results` is a `side_table`. All of them wait in a list until every target has been found.
-template <class Backend, class Groups, class Operation, class Results, class F>
-void update_deferred(const Backend& backend, const Groups& groups, const Operation& op,
-                     const Results& results, const F& f) {
-  using sited = decltype(results.template sited<Backend>());
-  using pending = pending_store<typename Operation::result, reference_t<sited>>;
-  const index_t count = results.elements.size;
-  const scratch_array<pending> list(backend, count);
-  auto no_table = detail::input_table(seethru::iota(0));
-  const auto keeping = [&] {
-    return giving_present_results<Operation, keep_value<pending>>{{op}, {list.data()}};
+/// Stores the results of the groups that have members in the `side_table` of `results`. There are some.
+template <class Backend, class View, class Indices, class Operation, class Results>
+void store_present(const Backend& backend, const index_groups<View, Indices>& groups, const Operation& op,
+                   Results& results) {
+  using stored = stored_in<decltype(results.template sited<Backend>())>;
+  const auto output = [&] {
+    return giving_present_results<Operation, stored>{{op}, {results.template sited<Backend>()}};
   };
-  detail::tally_by_index(backend, "update_groups", groups, op, keeping, no_table);
-  detail::for_each_index(backend, count,
-                         find_target<pending, sited>{list.data(), results.template sited<Backend>()});
-  detail::for_each_index(backend, count, update_target<pending, reference_t<sited>, F>{{{list.data()}, f}});
+  detail::tally_by_index(backend, "update_groups", groups, op, output, results);
 }
 
-/// `out` has an element for each result, and there are members.
-template <class Backend, class View, class Indices, class Out, class Operation, class F>
-void update_by_index(const Backend& backend, const index_groups<View, Indices>& groups, const Out& out,
-                     const Operation& op, const F& f) {
-  const char* const algorithm = "update_groups";
-  const auto written = detail::output_table(algorithm, out);
-  side_table<use::write_exact, decltype(written.elements.source)> results{written.elements};
-  if constexpr (may_need_deferring<lookups_in<View, Indices>, Out>) {
-    if (detail::needs_deferring(backend, algorithm, {out.size(), false}, detail::input_table(groups.elements),
-                                detail::input_table(groups.indices), written))
-      return detail::update_deferred(backend, groups, op, results, f);
-  }
-  using output = updated_in<decltype(results.template sited<Backend>()), F>;
-  const auto updating = [&] {
-    return giving_present_results<Operation, output>{{op}, {results.template sited<Backend>(), f}};
-  };
-  detail::tally_by_index(backend, algorithm, groups, op, updating, results);
+template <class Backend, class View, class Operation, class Results>
+void store_present(const Backend& backend, const axis_groups<View>& groups, const Operation& op,
+                   Results& results) {
+  using stored = stored_in<decltype(results.template sited<Backend>())>;
+  const auto output = [&] { return stored{results.template sited<Backend>()}; };
+  detail::reduce_groups(backend, "update_groups", groups.elements, groups.axes, op, output, results);
 }
 
 template <class F, class Element, class Result>
 concept updates = lends_its_element<Element> || std::is_invocable_v<F&, Element, const Result&> ||
                   std::is_invocable_v<F&, Element&, const Result&>;
 
-template <class Backend, class View, class Indices, class Out, class Reducer, class F>
-void check_and_update(const Backend& backend, const index_groups<View, Indices>& groups, const Out& out,
-                      const Reducer& reducer, const F& f) {
-  auto op = detail::operation_for<typename Backend::site, typename View::value_type>(reducer);
-  constexpr bool fits = is_discard<Out> || updates<F, typename Out::reference, typename decltype(op)::result>;
+template <class Backend, class Groups, class Out, class Reducer, class F>
+void check_and_update(const Backend& backend, const Groups& groups, const Out& out, const Reducer& reducer,
+                      const F& f) {
+  const char* const algorithm = "update_groups";
+  const auto op =
+      detail::operation_for<typename Backend::site, typename decltype(groups.elements)::value_type>(reducer);
+  using result = typename decltype(op)::result;
+  constexpr bool fits = is_discard<Out> || updates<F, typename Out::reference, result>;
   static_assert(fits,
                 "seethru: update_groups' function must take an element of out, and then its group's result");
-  const index_t count = detail::checked_group_count("update_groups", "out", groups, out);
-  call_trace trace("update_groups", Backend::name);
-  if (is_discard<Out> || count == 0 || groups.indices.empty())
-    return trace.print("none", groups.elements.shape(), 0);
+  const index_t count = detail::checked_group_count(algorithm, "out", groups, out);
+  if (is_discard<Out> || count == 0 || groups.elements.empty())
+    return call_trace(algorithm, Backend::name).print("none", groups.elements.shape(), 0);
 
   if constexpr (fits && !is_discard<Out>) {
-    function<F, typename Backend::site> sited{held<F>(f)};
-    detail::check_functions<Backend, decltype(sited)>(trace);
-    detail::update_by_index(backend, groups, out, op, sited);
+    const auto reduce_to = [&](const auto& to) {
+      auto results = detail::output_table(algorithm, to);
+      detail::store_present(backend, groups, op, results);
+    };
+    detail::write_safely(backend, algorithm, {count, false}, detail::views_of(groups), reduce_to,
+                         detail::receiving<result>(detail::combine<updating_kind>(detail::hold(f), out)));
   }
 }
+
+template <class T>
+concept updating_groups = is_groups<T, index_groups> || is_groups<T, axis_groups>;
 
 namespace no_adl::inline SEETHRU_BUILD {
 
 /// Calls `f(out's element, result)` once for each result of a group that has members. The rest of `out` is
-/// neither read nor written.
-template <class View, class Indices, viewable Out, reducer Reducer, std::copy_constructible F>
-void update_groups(const executor auto& ex, const index_groups<View, Indices>& groups, Out&& out,
-                   const Reducer& reducer, F f) {
+/// neither read nor written. The groups are from `by_index` or `along`.
+template <updating_groups Groups, viewable Out, reducer Reducer, std::copy_constructible F>
+void update_groups(const executor auto& ex, const Groups& groups, Out&& out, const Reducer& reducer, F f) {
   detail::check_and_update(backend_of(ex), groups, seethru::view(std::forward<Out>(out)), reducer, f);
 }
 
 template <executor E, scan_grouping Groups, class... Rest>
-void update_groups(E, const Groups&, const Rest&...) = delete;  // seethru: the groups must be from by_index
+  requires(!updating_groups<Groups>)
+void update_groups(E, const Groups&, const Rest&...) = delete;  // seethru: group with by_index or along
 
 }  // namespace no_adl::inline SEETHRU_BUILD
 }  // namespace seethru::detail

@@ -44,6 +44,7 @@ struct gpu_limits {
   int narrowest_warp = 32;
   int shared_bytes = 0;
   int large_shared_bytes = 0;  ///< For a kernel that asks `blocks_at_once` first. Three such blocks may fit.
+  int most_shared_bytes = 0;   ///< The same where two may.
   const plan_tuning* tuning = &generic_plans;
   bool starts_blocks_in_order = false;  ///< If so, a block may wait for those with lower numbers.
 

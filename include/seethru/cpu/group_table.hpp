@@ -1,6 +1,7 @@
 // One thread's table of tallies, in memory that it does not own.
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include <seethru/backend/cpu/executor.hpp>
@@ -71,8 +72,8 @@ class cpu_table {
   entry* list_end_;
 };
 
-/// For sums of integers, which are exact, and of floats, which are accurate enough in `double`. It needs no
-/// branch.
+/// For sums of integers, which are exact, and of floats, which are accurate enough in `double`. A group has
+/// members if its sum has changed, so a flag is set only where an addition leaves the first value.
 template <class Operation>
   requires Operation::adds && (!Operation::counts) &&
            (std::integral<typename Operation::partial> || std::same_as<typename Operation::partial, float>)
@@ -90,30 +91,38 @@ class cpu_table<Operation> {
       : sums_(static_cast<sum*>(memory)),
         have_members_(reinterpret_cast<flag*>(sums_ + groups)),
         groups_(groups) {
-    // Adding -0 changes no number, where +0 would change -0.
-    for (index_t group = 0; group < groups; ++group) sums_[group] = static_cast<sum>(-0.0);
+    for (index_t group = 0; group < groups; ++group) sums_[group] = untouched;
     cpu_backend::zero(have_members_, groups * sizeof(flag));
   }
 
-  void prefetch(index_t group) const {
-    __builtin_prefetch(sums_ + group);
-    __builtin_prefetch(have_members_ + group);
-  }
+  void prefetch(index_t group) const { __builtin_prefetch(sums_ + group); }
 
   void add(index_t group, partial next) {
-    sums_[group] += next;
-    have_members_[group] = flag{true};
+    if (is_untouched(sums_[group] += next)) [[unlikely]]
+      have_members_[group] = flag{true};
   }
 
   void finish(const auto& give) const {
     for (index_t group = 0; group < groups_; ++group) {
       tally_of<Operation> total;
-      if (have_members_[group] == flag{true}) total.emplace(static_cast<partial>(sums_[group]));
+      if (!is_untouched(sums_[group]) || have_members_[group] == flag{true})
+        total.emplace(static_cast<partial>(sums_[group]));
       give(group, total);
     }
   }
 
  private:
+  /// Adding -0 changes no number, where +0 would change -0.
+  static constexpr auto untouched = static_cast<sum>(-0.0);
+
+  static bool is_untouched(sum total) {
+    if constexpr (std::integral<sum>) {
+      return total == untouched;
+    } else {
+      return std::bit_cast<std::uint64_t>(total) == std::bit_cast<std::uint64_t>(untouched);
+    }
+  }
+
   sum* sums_;
   flag* have_members_;
   index_t groups_;

@@ -2,6 +2,8 @@
 // fewer stretches than threads, each thread takes a slice of the groups, which changes no result.
 #pragma once
 
+#include <bit>
+
 #include <seethru/cpu/group_table.hpp>
 #include <seethru/cpu/row_loader.hpp>
 #include <seethru/program/sort_groups.hpp>
@@ -9,16 +11,13 @@
 
 namespace seethru::detail {
 
-/// Adds the elements of a row whose groups are among `wanted`. The first is at `position`.
+/// Adds the elements of a row whose groups are among `wanted`. The first is at `position`. Unless
+/// it `lists_first`, those start at group 0.
 template <class Program, class Row, class Operation>
 SEETHRU_NO_INLINE void add_to_table(const Program& program, const Row row, index_t position, int length,
                                     const tallying<Operation>& op, index_range wanted, bool lists_first,
                                     cpu_table<Operation>& table) {
   cpu_table<Operation> own = table;  // so that it stays in registers
-  const auto place_of = [&](int k) {
-    return static_cast<index_t>(static_cast<std::uint64_t>(detail::index_at(program, row.at(k))) -
-                                wanted.first);
-  };
   const auto add = [&](int k, index_t place) {
     own.add(place, op.lift(detail::element_at(program, row.at(k)), position + k));
   };
@@ -31,7 +30,8 @@ SEETHRU_NO_INLINE void add_to_table(const Program& program, const Row row, index
     } listed[cpu_tuning::scan_piece];
     int count = 0;
     for (int k = 0; k < length; ++k) {
-      const index_t place = place_of(k);
+      const auto place = static_cast<index_t>(
+          static_cast<std::uint64_t>(detail::index_at(program, row.at(k))) - wanted.first);
       listed[count] = {k, static_cast<std::uint32_t>(place)};
       count += is_index_below(place, wanted.length) ? 1 : 0;
     }
@@ -41,7 +41,8 @@ SEETHRU_NO_INLINE void add_to_table(const Program& program, const Row row, index
     }
   } else {
     for (int k = 0; k < length; ++k) {
-      if (const index_t place = place_of(k); is_index_below(place, wanted.length)) add(k, place);
+      if (const index_t group = detail::index_at(program, row.at(k)); is_index_below(group, wanted.length))
+        add(k, group);
     }
   }
   detail::replace(table, own);
@@ -55,8 +56,11 @@ const char* try_without_sorting(const cpu_backend& cpu, const Loader& loader, in
   using table = cpu_table<Operation>;
   using level = table_level<Operation, Output>;
 
-  const index_t stretch =
-      smaller(clamped(cpu_tuning::elements_per_entry * groups, cpu_tuning::task, 1 << 30), size);
+  // Long stretches repay their tables best, but threads need several. Powers of two share out evenly.
+  const index_t wanted = clamped(size / cpu_tuning::wanted_tables, cpu_tuning::fewest_per_entry * groups,
+                                 cpu_tuning::most_per_entry * groups);
+  const index_t stretch = ceil_div(size, std::bit_floor(static_cast<std::uint64_t>(
+                                             larger(size / clamped(wanted, cpu_tuning::task, 1 << 29), 1))));
   const index_t stretches = ceil_div(size, stretch);
   if (table::bytes_for(groups, 0) > (cpu_tuning::table_bytes_per_element * size) + (1 << 20) ||
       groups > size + cpu_tuning::task)
@@ -77,15 +81,15 @@ const char* try_without_sorting(const cpu_backend& cpu, const Loader& loader, in
     cpu.run_tasks(workers, [&](index_t worker) {
       for (index_t task = worker * tasks / workers; task < (worker + 1) * tasks / workers; ++task) {
         const index_t base = task / slices * stretch;
-        const index_range wanted{task % slices * slice, smaller(slice, groups - (task % slices * slice))};
-        table own(first.op, memory.get() + (worker * bytes), wanted.length);
+        const index_range own_groups{task % slices * slice, smaller(slice, groups - (task % slices * slice))};
+        table own(first.op, memory.get() + (worker * bytes), own_groups.length);
         loader.for_rows({base, 0, static_cast<int>(smaller(stretch, size - base))},
                         [&](const auto& row, int start, int length) {
-                          detail::add_to_table(loader.program, row, base + start, length, first.op, wanted,
-                                               lists_first, own);
+                          detail::add_to_table(loader.program, row, base + start, length, first.op,
+                                               own_groups, lists_first, own);
                         });
         own.finish([&](index_t place, const tally_of<Operation>& tally) {
-          first.give(task / slices, wanted.first + place, tally);
+          first.give(task / slices, own_groups.first + place, tally);
         });
       }
     });

@@ -22,14 +22,14 @@ template <class Source, int Width>
 struct array_row_reader : row_reader<Source, Width> {
   using value = source_value_t<Source>;
 
-  /// There are at most `chunk_rows`.
+  /// There are at most `run_rows`.
   template <class PositionOf, class Visit>
   void for_rows(index_t first, index_t end, int count, const PositionOf& position_of,
                 const Visit& visit) const {
     if (count < cpu_tuning::few_lanes)
       return row_reader<Source, Width>::for_rows(first, end, count, position_of, visit);
     const auto line = [&](index_t row) { return request<>{position_of(row), 1, 0, count}; };
-    const value* arrays[chunk_rows];
+    const value* arrays[run_rows];
     for (index_t row = first; row < end; ++row) arrays[row - first] = array_of(line(row));
 
     raw<value> buffer[Width];
@@ -77,7 +77,8 @@ auto reader_of_rows(const cpu_backend& /*cpu*/, const Source& source, index_t si
 /// Calls `step(i)` for so many `tasks`, which between them take up to so many `elements`.
 template <class Step>
 void for_row_tasks(const cpu_backend& cpu, index_t tasks, index_t elements, const Step& step) {
-  cpu.run_batches(tasks, ceil_div(cpu_tuning::task, (elements / larger(tasks, 1)) + 1), step);
+  const index_t batch = ceil_div(cpu_tuning::task, (elements / larger(tasks, 1)) + 1);
+  cpu.share_out(cpu.threads(), tasks, batch, [&](index_t task, index_t /*worker*/) { step(task); });
 }
 
 }  // namespace seethru::detail

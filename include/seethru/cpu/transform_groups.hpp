@@ -105,6 +105,24 @@ void launch_transform_groups(const cpu_backend& cpu, const Program& program, con
   });
 }
 
+/// Runs the program on a row that has these `positions` of a tile, of whose segments `label` have ended
+/// earlier. Returns how many have then. It copies its arguments, so that they stay in registers.
+template <class Program, class Row, class Offsets, class Results>
+int transform_pieces(const Program& program, const Row row, const tile_range positions,
+                     const segment_heads<Offsets> heads, const segment_tile tile, int label,
+                     const Results results) {
+  for (int done = positions.begin; done < positions.end; ++label) {
+    const index_t segment = smaller(tile.first_segment + label, heads.segments - 1);
+    const int end = label < tile.segments ? heads.place(tile, heads.offset(segment + 1)) : INT32_MAX;
+    const int count = smaller(end, positions.end) - done;
+    if (count > 0 && results.has(segment))
+      detail::transform_piece(program, row, done - positions.begin, count, results[segment]);
+    if (end > positions.end) break;
+    done = larger(done, end);
+  }
+  return label;
+}
+
 /// `loader` has the whole program, and `results` the result of each segment.
 template <class Offsets, class Loader, class Results>
 void launch_transform_segments(const cpu_backend& cpu, const segment_heads<Offsets>& heads,
@@ -112,18 +130,11 @@ void launch_transform_segments(const cpu_backend& cpu, const segment_heads<Offse
   const index_t tiles = ceil_div(heads.items(), cpu_tuning::task);
   cpu.run_tasks(tiles, [&](index_t number) {
     const segment_tile tile = heads.tile({number, tiles, cpu_tuning::task});
+    if constexpr (has_assertions) heads.check(tile);
     int label = 0;
     loader.for_rows(tile, [&](const auto& row, int first, int length) {
-      for (int done = 0; done < length; ++label) {
-        const index_t segment = smaller(tile.first_segment + label, heads.segments - 1);
-        const int end =
-            label < tile.segments ? heads.place(tile, heads.offset(segment + 1)) - first : INT32_MAX;
-        const int count = smaller(end, length) - done;
-        if (count > 0 && results.has(segment))
-          detail::transform_piece(loader.program, row, done, count, results[segment]);
-        if (end > length) return;
-        done = larger(done, end);
-      }
+      label = detail::transform_pieces(loader.program, row, {0, first, first + length}, heads, tile, label,
+                                       results);
     });
   });
 }

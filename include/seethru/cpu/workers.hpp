@@ -25,13 +25,9 @@ class record_workers {
   /// free.
   template <class Work>
   void for_items(index_t count, index_t batch, const Work& work) const {
-    index_t taken = 0;
-    cpu_->run_tasks(smaller(workers_, ceil_div(count, batch)), [&](index_t worker) {
+    cpu_->share_out(workers_, count, batch, [&](index_t item, index_t worker) {
       std::byte* const own = memory_.get() + (2 * worker * array_bytes_);
-      const record_buffers<Record> buffers{{own, capacity_}, {own + array_bytes_, capacity_}};
-      for (index_t first = 0; (first = __atomic_fetch_add(&taken, batch, __ATOMIC_RELAXED)) < count;) {
-        for (index_t item = first; item < smaller(first + batch, count); ++item) work(item, buffers);
-      }
+      work(item, record_buffers<Record>{{own, capacity_}, {own + array_bytes_, capacity_}});
     });
   }
 

@@ -98,6 +98,26 @@ SEETHRU_INLINE T add_atomically(T& x, T amount) {
 #endif
 }
 
+/// The same for global memory, without the old value. In a kernel that has a fence, nvcc would ask for that
+/// even though it is not used, which costs a fifth of the speed.
+template <class T>
+SEETHRU_INLINE void add_without_reply(T& x, T amount) {
+#if SEETHRU_NVIDIA_PASS
+  const auto place = __cvta_generic_to_global(&x);
+  if constexpr (std::same_as<T, float>) {
+    asm volatile("red.global.add.f32 [%0], %1;" ::"l"(place), "f"(amount) : "memory");
+  } else if constexpr (std::same_as<T, double>) {
+    asm volatile("red.global.add.f64 [%0], %1;" ::"l"(place), "d"(amount) : "memory");
+  } else if constexpr (sizeof(T) == 4) {
+    asm volatile("red.global.add.u32 [%0], %1;" ::"l"(place), "r"(amount) : "memory");
+  } else {
+    asm volatile("red.global.add.u64 [%0], %1;" ::"l"(place), "l"(amount) : "memory");
+  }
+#else
+  detail::add_atomically(x, amount);
+#endif
+}
+
 template <bool Max, class T>
 SEETHRU_INLINE T keep_extreme_atomically(T& x, T offer) {
 #if SEETHRU_NVIDIA_PASS

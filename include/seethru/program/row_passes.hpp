@@ -1,5 +1,5 @@
 // The steps that write a value for each element of some segments of rows. Each task takes a chunk, and reads
-// no other's rows, so they are safe in place.
+// no other's rows, so they are safe in place. Their chunks are single runs.
 #pragma once
 
 #include <seethru/program/actions.hpp>
@@ -10,7 +10,7 @@ namespace seethru::detail {
 /// The task of that `number`. It checks its share of the offsets, since a search may pass over bad ones.
 template <int Width, class Layout>
 SEETHRU_INLINE column_task chunk_task(const Layout& layout, index_t number) {
-  const index_t chunks = ceil_div(layout.rows(), chunk_rows);
+  const index_t chunks = layout.chunks();
   const column_task task = layout.template task<Width>(number, chunks);
   if (task.sheet == 0 && task.column == 0) {
     for (index_t k = task.item; k < layout.segments.count; k += chunks) layout.segment(k);
@@ -30,15 +30,14 @@ struct scan_row_chunk {
     const column_task task = detail::chunk_task<Totals::width>(totals.layout, number);
     totals.layout.for_pieces(task.item, [&](const found_segment& segment, index_t first, index_t end) {
       typename Totals::tallies mine;
-      totals.append_chunks(mine, task, segment.first / chunk_rows, task.item);
+      totals.append_chunks(mine, task, totals.layout.chunk_of(segment.first), task.item);
       totals.for_rows(task, first, end, [&](index_t row, const auto& get) {
-        const index_t place = totals.layout.input_position(task, row);
-        detail::for_columns<Totals::width>(task.count, [&](int k) {
+        totals.reader.store(out, totals.layout.input_position(task, row), task.count, [&](int k) {
           const auto before = mine.are_full ? mine.full(k) : decltype(mine.full(k))();
           auto after = before;
           detail::append(totals.op, after, totals.op.lift(get(k), row - segment.first));
-          detail::assign(out.at(place + k), form(totals.op, !before, before, *after));
           mine.of[k].emplace(*after);
+          return form(totals.op, !before, before, *after);
         });
         mine.are_full = true;
       });
@@ -61,13 +60,13 @@ struct transform_row_chunk {
     const auto position_of = [&](index_t row) { return layout.input_position(task, row); };
     layout.for_pieces(task.item, [&](const found_segment& segment, index_t first, index_t end) {
       const index_t result = layout.result_position(task, segment.number);
-      reader.for_rows(first, end, task.count, position_of, [&](index_t row, const auto& get) {
-        detail::for_columns<Reader::width>(task.count, [&](int k) {
+      const auto transform_row = [&](index_t row, const auto& get) {
+        reader.store(out, position_of(row), task.count, [&](int k) {
           auto element = get(k);
-          const value_t<decltype(f(element, results[result]))> value = f(element, results[result + k]);
-          detail::assign(out.at(position_of(row) + k), value);
+          return value_t<decltype(f(element, results[result]))>(f(element, results[result + k]));
         });
-      });
+      };
+      reader.for_rows(first, end, task.count, position_of, transform_row);
     });
   }
 };

@@ -2,12 +2,14 @@
 // segments. A task takes a few neighbouring columns of at most a chunk of rows, so no mix of lengths is slow.
 #pragma once
 
+#include <seethru/meta/assign.hpp>
 #include <seethru/program/sort_groups.hpp>
 
 namespace seethru::detail {
 
-/// Rows in a chunk. It bounds the error of a float sum.
-inline constexpr index_t chunk_rows = 64;
+/// Rows that are added one after another. It bounds the error of a float sum.
+inline constexpr int run_bits = 6;
+inline constexpr index_t run_rows = index_t{1} << run_bits;
 
 /// An order says where a row lies, what its position is, and which group a segment stands for. If it is
 /// sparse, empty segments stand for none. This is the plain one.
@@ -42,8 +44,12 @@ struct row_segments {
   index_t sheets;
   index_t columns;
   Order order;
+  int chunk_bits = run_bits;  ///< A chunk is one run of rows, unless scratch must be spared.
 
   SEETHRU_INLINE index_t rows() const { return segments.size; }
+  SEETHRU_INLINE index_t chunks() const { return chunk_of(rows() + first_row(1) - 1); }
+  SEETHRU_INLINE index_t chunk_of(index_t row) const { return row >> chunk_bits; }
+  SEETHRU_INLINE index_t first_row(index_t chunk) const { return chunk << chunk_bits; }
 
   template <int Width>
   SEETHRU_INLINE index_t tasks(index_t items) const {
@@ -82,8 +88,8 @@ struct row_segments {
   SEETHRU_ANY_CALLEE
   template <class Visit>
   SEETHRU_INLINE void for_pieces(index_t chunk, const Visit& visit) const {
-    const index_t end = smaller((chunk + 1) * chunk_rows, rows());
-    index_t row = larger(chunk * chunk_rows, segment(0).first);
+    const index_t end = smaller(first_row(chunk + 1), rows());
+    index_t row = larger(first_row(chunk), segment(0).first);
     SEETHRU_NO_UNROLL
     for (index_t next = 0; row < end && next < segments.count;) {
       found_segment found = segment(next);
@@ -95,6 +101,17 @@ struct row_segments {
     }
   }
 };
+
+/// Calls `visit(k)` for each `k` below `count`. On a GPU each is a constant, so that arrays stay in
+/// registers.
+SEETHRU_ANY_CALLEE
+template <int Width, class Visit>
+SEETHRU_INLINE void for_columns(int count, const Visit& visit) {
+  SEETHRU_UNROLL
+  for (int k = 0; k < (SEETHRU_DEVICE_PASS ? Width : count); ++k) {
+    if (k < count) visit(k);
+  }
+}
 
 /// Reads any flat source, `Width` columns at a time. Back ends have faster readers for plain elements.
 template <class Source, int Width>
@@ -115,17 +132,13 @@ struct row_reader {
         return detail::read(source, position + k);
       });
   }
-};
 
-/// Calls `visit(k)` for each `k` below `count`. On a GPU each is a constant, so that arrays stay in
-/// registers.
-SEETHRU_ANY_CALLEE
-template <int Width, class Visit>
-SEETHRU_INLINE void for_columns(int count, const Visit& visit) {
-  SEETHRU_UNROLL
-  for (int k = 0; k < (SEETHRU_DEVICE_PASS ? Width : count); ++k) {
-    if (k < count) visit(k);
+  /// Assigns `value_at(k)` to `count` elements of the flat source `out`, from `position` on.
+  SEETHRU_ANY_CALLEE
+  template <class Out, class ValueAt>
+  SEETHRU_INLINE static void store(const Out& out, index_t position, int count, const ValueAt& value_at) {
+    detail::for_columns<Width>(count, [&](int k) { detail::assign(out.at(position + k), value_at(k)); });
   }
-}
+};
 
 }  // namespace seethru::detail

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <seethru/program/row_segments.hpp>
-#include <seethru/reducer/tallying.hpp>
+#include <seethru/program/tally_outputs.hpp>
 #include <seethru/reducer/where.hpp>
 
 namespace seethru::detail {
@@ -59,7 +59,7 @@ struct row_totals {
   Nodes nodes;
   index_t longest_unkept;  ///< No nodes are kept of a segment that has no more rows.
 
-  SEETHRU_INLINE chunk_level lowest_level() const { return {layout.rows() / chunk_rows}; }
+  SEETHRU_INLINE chunk_level lowest_level() const { return {layout.chunk_of(layout.rows())}; }
 
   /// Calls `visit(row, get)`, as the reader does.
   SEETHRU_ANY_CALLEE
@@ -73,10 +73,15 @@ struct row_totals {
   SEETHRU_ANY_CALLEE
   SEETHRU_INLINE void append_rows(tallies& to, const column_task& task, const found_segment& segment,
                                   index_t first, index_t end) const {
-    for_rows(task, first, end, [&](index_t row, const auto& get) {
-      const index_t position = Operation::keyed ? layout.order.position(row, segment.first) : 0;
-      to.append(op, task.count, [&](int k) { return op.lift(get(k), position); });
-    });
+    SEETHRU_NO_UNROLL
+    for (; first < end; first += run_rows) {
+      tallies run;
+      for_rows(task, first, smaller(first + run_rows, end), [&](index_t row, const auto& get) {
+        const index_t position = Operation::keyed ? layout.order.position(row, segment.first) : 0;
+        run.append(op, task.count, [&](int k) { return op.lift(get(k), position); });
+      });
+      to.append(op, task.count, [&](int k) { return *run.of[k]; });
+    }
   }
 
   /// Appends a segment's rows in the chunks from `first` up to `end`, from nodes of under `limit` chunks.
@@ -112,15 +117,16 @@ struct keep_chunk_totals {
   SEETHRU_INLINE void operator()(index_t number) const {
     const column_task task = totals.layout.template task<Totals::width>(number, level.nodes);
     const index_t first_chunk = task.item * level.chunks;
-    const index_t end = (first_chunk + level.chunks) * chunk_rows;
+    const index_t end = totals.layout.first_row(first_chunk + level.chunks);
     const found_segment segment = totals.layout.segment_near(end - 1);
-    if (segment.length <= totals.longest_unkept || segment.first / chunk_rows > first_chunk ||
+    if (segment.length <= totals.longest_unkept || totals.layout.chunk_of(segment.first) > first_chunk ||
         segment.end() < end)
       return;
 
     typename Totals::tallies mine;
     if (level.chunks == 1) {
-      totals.append_rows(mine, task, segment, larger(segment.first, end - chunk_rows), end);
+      totals.append_rows(mine, task, segment, larger(segment.first, totals.layout.first_row(first_chunk)),
+                         end);
     } else {
       totals.append_chunks(mine, task, first_chunk, first_chunk + level.chunks, level.chunks);
     }
@@ -129,6 +135,23 @@ struct keep_chunk_totals {
                                        [&](int k) { totals.nodes(place + k, *mine.of[k]); });
   }
 };
+
+/// Gives `tally_at(k)` to `count` results of an `output`, from `place` on.
+SEETHRU_ANY_CALLEE
+template <class Reader, class Output, class TallyAt>
+SEETHRU_INLINE void give_columns(const Reader& /*reader*/, const Output& output, index_t place, int count,
+                                 const TallyAt& tally_at) {
+  detail::for_columns<Reader::width>(count, [&](int k) { output(place + k, tally_at(k)); });
+}
+
+/// Results that are only stored may go as one vector.
+SEETHRU_ANY_CALLEE
+template <class Reader, class Operation, class Out, class TallyAt>
+SEETHRU_INLINE void give_columns(const Reader& reader,
+                                 const giving_results<Operation, stored_in<Out>>& output, index_t place,
+                                 int count, const TallyAt& tally_at) {
+  reader.store(output.output.out, place, count, [&](int k) { return output.finish(tally_at(k)); });
+}
 
 /// Each task gives some tallies of a segment to `Output`, which is as in tally_outputs.hpp.
 template <class Totals, class Output>
@@ -144,15 +167,17 @@ struct reduce_row_segment {
     typename Totals::tallies mine;
     index_t first = segment.first;
     if (segment.length > totals.longest_unkept) {
-      totals.append_chunks(mine, task, first / chunk_rows, segment.end() / chunk_rows);
-      first = larger(first, segment.end() / chunk_rows * chunk_rows);
+      const index_t last_chunk = totals.layout.chunk_of(segment.end());
+      totals.append_chunks(mine, task, totals.layout.chunk_of(first), last_chunk);
+      first = larger(first, totals.layout.first_row(last_chunk));
     }
     totals.append_rows(mine, task, segment, first, segment.end());
     const index_t place = totals.layout.result_position(task, task.item);
     if (mine.are_full) {
-      detail::for_columns<Totals::width>(task.count, [&](int k) { output(place + k, mine.full(k)); });
+      detail::give_columns(totals.reader, output, place, task.count, [&](int k) { return mine.full(k); });
     } else {
-      detail::for_columns<Totals::width>(task.count, [&](int k) { output(place + k, {}); });
+      detail::give_columns(totals.reader, output, place, task.count,
+                           [&](int /*k*/) { return decltype(mine.full(0))(); });
     }
   }
 };

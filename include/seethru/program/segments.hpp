@@ -114,6 +114,11 @@ struct segment_heads {
     return {tile.base, label == 0 ? 0 : place(tile, begin), place(tile, end)};
   }
 
+  /// Stops at bad offsets among a tile's, of which `thread` of `threads` looks at its share.
+  SEETHRU_INLINE void check(const segment_tile& tile, int thread = 0, int threads = 1) const {
+    for (int label = thread; label < tile.segments; label += threads) within(tile, label);
+  }
+
   /// Head `k` of a tile's `segments + 1`, or the tile's end if it lies outside: where its first segment
   /// starts, and then where each ends.
   SEETHRU_INLINE int head(const segment_tile& tile, int k) const {

@@ -27,11 +27,14 @@ struct cpu_tuning {
   static constexpr int windows_down = 6;         ///< About how many windows tall such a tile is.
   static constexpr int pixel_square = 64;        ///< Its side, in a transpose.
   static constexpr int flags_at_once = 1024;
-  static constexpr int folds_in_a_split = 32;        ///< * Of a strip.
-  static constexpr index_t stack_counters = 2048;    ///< Of a histogram.
-  static constexpr int long_count = 4096;            ///< From here bytes are counted in four tables.
-  static constexpr index_t many_rows = 64;           ///< From here a thread scans whole rows.
-  static constexpr index_t elements_per_entry = 32;  ///< That a table of groups takes, before the next does.
+  static constexpr int folds_in_a_split = 32;      ///< * Of a strip.
+  static constexpr index_t stack_counters = 2048;  ///< Of a histogram.
+  static constexpr int long_count = 4096;          ///< From here bytes are counted in four tables.
+  static constexpr index_t many_rows = 64;         ///< From here a thread scans whole rows.
+  static constexpr index_t wanted_tables = 16;     ///< Of groups, for threads to share.
+  static constexpr index_t fewest_per_entry =
+      32;  ///< Elements that such a table takes, before the next does.
+  static constexpr index_t most_per_entry = 256;
   static constexpr index_t table_bytes_per_element =
       8;  ///< Beyond 1 MiB. Where tables take more, a sort is used.
   static constexpr index_t cached_table_bytes = 2 << 20;

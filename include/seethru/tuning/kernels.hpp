@@ -23,6 +23,7 @@ struct hopper_kernels {
   static constexpr int column_blocks = 4;
   static constexpr int histogram_blocks = 4;
   static constexpr int table_blocks = 4;
+  static constexpr int row_task_blocks = 3;
   static constexpr int large_total_blocks = 2;  ///< For passes whose partial results have over 8 bytes.
 
   static constexpr bool overlaps_loads = true;  ///< Of several shifted operands, which takes more registers.
@@ -45,11 +46,12 @@ struct hopper_kernels {
   static constexpr int box_unrolling = 4;  ///< Elements of a line in shared memory.
   static constexpr int column_bytes = 64;  ///< Of a column that a thread holds.
   static constexpr int rows_at_once = 4;   ///< Of a segment of rows, of which a thread loads a vector each.
-  static constexpr int row_total_bytes = 64;   ///< The most of the totals of such a vector's columns.
-  static constexpr int absent_results = 32;    ///< Of groups with no members, that a thread gives at once.
-  static constexpr int prefetch_step = 64;     ///< The bytes that one prefetch brings.
-  static constexpr int prefetch_bytes = 2048;  ///< Of each warp tile, before its block has started.
-  static constexpr int prefetch_quarters = 3;  ///< That tile lies so many quarters of a grid ahead.
+  static constexpr int other_rows_at_once = 2;  ///< The same where a vector crosses an edge.
+  static constexpr int row_total_bytes = 64;    ///< The most of the totals of such a vector's columns.
+  static constexpr int absent_results = 32;     ///< Of groups with no members, that a thread gives at once.
+  static constexpr int prefetch_step = 64;      ///< The bytes that one prefetch brings.
+  static constexpr int prefetch_bytes = 2048;   ///< Of each warp tile, before its block has started.
+  static constexpr int prefetch_quarters = 3;   ///< That tile lies so many quarters of a grid ahead.
 
   // Halo tiles.
   static constexpr int patch_rows = 8;        ///< Of a column that a thread takes.
@@ -74,10 +76,11 @@ struct hopper_kernels {
   static constexpr int partition_bytes = 2048;      ///< That a warp moves to both outputs before it goes on.
 
   // Segments.
-  static constexpr int offsets_ahead = 3;    ///< That a thread asks for at once.
-  static constexpr int spare_offsets = 128;  ///< That are prefetched, beyond the likely ones.
-  static constexpr int running_bytes = 192;  ///< The most of a lane's running totals; any number.
-  static constexpr int search_ways = 8;      ///< That one thread cuts the merge path at each step.
+  static constexpr int offsets_ahead = 3;     ///< That a thread asks for at once.
+  static constexpr int spare_offsets = 128;   ///< That are prefetched, beyond the likely ones.
+  static constexpr int segments_ahead = 128;  ///< Whose ends and results a transform prefetches at once.
+  static constexpr int running_bytes = 192;   ///< The most of a lane's running totals; any number.
+  static constexpr int search_ways = 8;       ///< That one thread cuts the merge path at each step.
 
   static constexpr int look_back_near = 3;     ///< Recent parents that are read through their children.
   static constexpr int look_back_pause = 100;  ///< Nanoseconds between polls.
@@ -93,6 +96,7 @@ struct generic_kernels : hopper_kernels {
   static constexpr int patch_blocks = 2;
   static constexpr int window_blocks = 2;
   static constexpr int column_blocks = 2;
+  static constexpr int row_task_blocks = 2;
   static constexpr int running_bytes = 64;
 };
 

@@ -7,6 +7,8 @@ namespace seethru::detail {
 
 /// The defaults were fitted on an H100, with the jobs and the sweep of `make bench`.
 struct plan_tuning {
+  index_t early_blocks = 4;  ///< For each processor, that prefetch while the kernel before theirs ends.
+
   // Rows, in vectors. Shorter ones are better off in box tiles, or an element at a time.
   index_t shortest_row = 4;
   index_t shortest_row_with_tails = 256;
@@ -41,7 +43,8 @@ struct plan_tuning {
   index_t reduction_item_time = 20;  ///< The same in a reduction, where starting a line takes half as long.
 
   // Halo tiles.
-  index_t halo_budget = 44 << 10;     ///< Of shared memory, and under 64 KiB.
+  index_t patch_budget = 55 << 10;  ///< Of shared memory, and under 64 KiB.
+  index_t window_budget = 44 << 10;
   index_t halo_blocks = 8;            ///< For each processor, before tiles grow.
   index_t smallest_halo_tile = 2048;  ///< In results.
   index_t narrowest_halo_bytes = 512;
@@ -69,8 +72,9 @@ struct plan_tuning {
   index_t split_join_bytes = 512;         ///< That a split should have for each total that it joins.
   index_t split_lag_percent =
       25;  ///< Of the blocks that run at once, between reducing a split and transforming it.
-  index_t shortest_segment_tile = 256;  ///< Items of the merge path, for one warp.
-  index_t longest_segment_tile = 2048;
+  index_t shortest_segment_tile = 256;    ///< Items of the merge path, for one warp.
+  index_t longest_segment_tile = 8192;    ///< A power of two, under 2^16.
+  index_t segment_tile_bytes = 16 << 10;  ///< The most that such a tile reads and writes.
 
   // Passes in order.
   index_t searching_waves = 2;  ///< With more tiles a block, a scan of segments finds them all ahead.
@@ -111,11 +115,12 @@ struct plan_tuning {
 
   // Histograms, and other sums by atomics.
   index_t histogram_tile = 4096;      ///< The most elements that a warp counts before it moves on.
-  index_t histogram_room = 48 << 10;  ///< Shared memory that one copy of the counters may fill.
+  index_t histogram_room = 76 << 10;  ///< Shared memory that one copy of the counters may fill.
   index_t histogram_copies = 32;
   index_t histogram_counters = 8192;  ///< In all of a block's copies.
   index_t histogram_waves = 4;        ///< The most times that blocks fill the device.
-  index_t histogram_slices = 8;  ///< The most blocks that share the bins, and so all read the same elements.
+  index_t sliced_bytes =
+      28;  ///< The most that is read for an element, by all the blocks that share the bins.
   index_t elements_per_sliced_bin = 64;     ///< With fewer, the bins are cached and not sliced.
   index_t cached_bins = 2048;               ///< A power of two.
   index_t last_block_bins = 8192;           ///< Up to here, the counts are written without a second launch.
@@ -127,7 +132,11 @@ struct plan_tuning {
 inline constexpr plan_tuning hopper_plans{};
 
 /// For all others, and not fitted on any. Two tiles fit in the 64 KiB that is all that some of them have.
-inline constexpr plan_tuning generic_plans{
-    .box_budget = 26 << 10, .box_room = 32 << 10, .halo_budget = 28 << 10};
+inline constexpr plan_tuning generic_plans{.early_blocks = 0,
+                                           .box_budget = 26 << 10,
+                                           .box_room = 32 << 10,
+                                           .patch_budget = 28 << 10,
+                                           .window_budget = 28 << 10,
+                                           .histogram_room = 48 << 10};
 
 }  // namespace seethru::detail

@@ -24,6 +24,9 @@ struct hopper_sorts {
   static constexpr int radix_items = 40;
   static constexpr int look_back_batch = 4;  ///< Earlier tiles that are asked at once.
 
+  static constexpr int bucket_blocks = 4;
+  static constexpr int bucket_items = 16;
+
   static constexpr int tournament_blocks = 8;
   static constexpr int tournament_bytes = 128;
   static constexpr int shortlist_blocks = 3;
@@ -43,6 +46,7 @@ struct generic_sorts : hopper_sorts {
   static constexpr int narrow_radix_blocks = 2;
   static constexpr int radix_bytes = 80;
   static constexpr int radix_items = 16;
+  static constexpr int bucket_blocks = 2;
   static constexpr int tournament_blocks = 2;
   static constexpr int shortlist_blocks = 2;
   static constexpr int tournament_bytes = 64;

@@ -72,6 +72,18 @@ struct cpu_backend : cpu_state {
     });
   }
 
+  /// Calls `task(i, worker)` for tasks of uneven cost. Each of so many `workers` takes a `batch` whenever it
+  /// is free.
+  template <class Task>
+  void share_out(index_t workers, index_t count, index_t batch, const Task& task) const {
+    index_t taken = 0;
+    run_tasks(smaller(workers, ceil_div(count, batch)), [&](index_t worker) {
+      for (index_t first = 0; (first = __atomic_fetch_add(&taken, batch, __ATOMIC_RELAXED)) < count;) {
+        for (index_t i = first; i < smaller(first + batch, count); ++i) task(i, worker);
+      }
+    });
+  }
+
   static bool available() { return true; }
   std::string device_name() const {
     return sentence("CPU, ", threads(), threads() == 1 ? " thread" : " threads");

@@ -46,6 +46,27 @@ struct cuda_runtime {
     return code;
   }
 
+#if CUDART_VERSION >= 12030
+  /// Whether the code that this device has for a `run_kernel` waits for the kernel before it. Older drivers
+  /// cannot capture an early launch.
+  static bool may_launch_early(const void* kernel) {
+    cudaFuncAttributes built{};
+    int driver = 0;
+    return cudaDriverGetVersion(&driver) == success && driver >= 12030 &&
+           cudaFuncGetAttributes(&built, kernel) == success && built.ptxVersion >= 90;
+  }
+
+  /// A programmatic dependent launch, which hides about a microsecond behind the kernel before it.
+  static status launch_early(const void* kernel, unsigned blocks, unsigned threads, void** arguments,
+                             std::size_t shared_bytes, stream queue) {
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t shape{dim3(blocks), dim3(threads), shared_bytes, queue, &early, 1};
+    return cudaLaunchKernelExC(&shape, kernel, arguments);
+  }
+#endif
+
   static status allocate_pinned(void*& address, std::size_t bytes) {
     return cudaHostAlloc(&address, bytes, cudaHostAllocMapped);
   }

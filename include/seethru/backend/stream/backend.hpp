@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include <seethru/backend/executor.hpp>
 #include <seethru/backend/stream/block.hpp>
@@ -51,7 +52,8 @@ class stream_backend : public stream_memory<Runtime> {
   template <class Kernel>
   void launch(const Kernel& kernel, index_t blocks, int shared_bytes) const {
     static_assert(sizeof(Kernel) <= argument_bytes);
-    launch(reinterpret_cast<const void*>(&run_kernel<Kernel>), &kernel, blocks, shared_bytes);
+    thread_local launcher known;
+    launch(reinterpret_cast<const void*>(&run_kernel<Kernel>), &kernel, blocks, shared_bytes, known);
   }
 
  private:
@@ -61,11 +63,24 @@ class stream_backend : public stream_memory<Runtime> {
     int blocks = 0;
   };
 
+  /// The runtime's fastest call that may start some kernel on a device.
+  struct launcher {
+    const device_state* device = nullptr;
+    decltype(&Runtime::launch) call = &Runtime::launch;
+
+    void choose([[maybe_unused]] const void* function) {
+      if constexpr (requires { Runtime::may_launch_early(function); }) {
+        if (const device_state* const now = &base::current(); std::exchange(device, now) != now)
+          call = Runtime::may_launch_early(function) ? &Runtime::launch_early : &Runtime::launch;
+      }
+    }
+  };
+
   /// Returns false if the kernel needed no leave.
   static bool allow_shared(const void* function, int shared_bytes) {
     const gpu_limits most = limits();
     if (shared_bytes <= most.shared_bytes) return false;
-    base::check(Runtime::allow_shared(function, most.large_shared_bytes), "asking for shared memory");
+    base::check(Runtime::allow_shared(function, most.most_shared_bytes), "asking for shared memory");
     return true;
   }
 
@@ -80,13 +95,14 @@ class stream_backend : public stream_memory<Runtime> {
     return index_t{known.blocks} * device.facts.limits.processors;
   }
 
-  SEETHRU_PLANNING void launch(const void* function, const void* kernel, index_t blocks,
-                               int shared_bytes) const {
+  SEETHRU_PLANNING void launch(const void* function, const void* kernel, index_t blocks, int shared_bytes,
+                               launcher& known) const {
+    if (blocks > 0) known.choose(function);
     for (index_t first = 0; first < blocks; first += blocks_per_launch) {
       void* arguments[] = {const_cast<void*>(kernel), &first};  // NOLINT(*-const-cast)
       const auto count = static_cast<unsigned>(smaller(blocks - first, blocks_per_launch));
       const auto start = [&] {
-        return Runtime::launch(function, count, preferred_block_size, arguments, shared_bytes, this->stream);
+        return known.call(function, count, preferred_block_size, arguments, shared_bytes, this->stream);
       };
       auto code = start();
       // A device that was reset has forgotten how much shared memory the kernel may have.

@@ -57,6 +57,12 @@ struct stream_block {
   SEETHRU_DEVICE static void finish_copies() {}
 #endif
 
+  SEETHRU_DEVICE static void await_earlier_kernels() {
+#if SEETHRU_NVIDIA_PASS && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+  }
+
   /// Adds one with release order across the device, and returns the old count.
   SEETHRU_DEVICE static unsigned take_ticket(unsigned* counter) {
 #if SEETHRU_NVIDIA_PASS && __CUDA_ARCH__ >= 700
@@ -145,6 +151,10 @@ struct stream_block {
 template <class Kernel>
 __global__ __launch_bounds__(preferred_block_size, Kernel::resident_blocks) void run_kernel(
     const SEETHRU_KERNEL_ARGUMENT Kernel kernel, index_t first_block) {
+#if SEETHRU_NVIDIA_PASS && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");  // The next kernel may start once all our blocks have.
+#endif
+  if constexpr (!requires { Kernel::awaits_earlier_kernels; }) stream_block::await_earlier_kernels();
   kernel(stream_block{first_block});
 }
 

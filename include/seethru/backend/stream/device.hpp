@@ -21,6 +21,7 @@ struct device_facts {
   void describe_processor(int shared_bytes) {
     limits.large_shared_bytes =
         SEETHRU_HAS_CUDA ? larger(limits.shared_bytes, (shared_bytes / 3) - 1024) : 32 << 10;
+    limits.most_shared_bytes = larger(limits.shared_bytes, SEETHRU_HAS_CUDA ? (shared_bytes / 2) - 1024 : 0);
     limits.tuning = SEETHRU_HAS_CUDA ? &hopper_plans : &generic_plans;
     limits.starts_blocks_in_order = SEETHRU_HAS_CUDA != 0;
   }

@@ -57,6 +57,7 @@ struct sycl_block {
     detail::copy_bytes(__builtin_assume_aligned(to, 16), __builtin_assume_aligned(from, 16), 16);
   }
   SEETHRU_DEVICE static void finish_copies() {}
+  SEETHRU_DEVICE static void await_earlier_kernels() {}
 
   /// Every device has release fences, but not every one has release atomics.
   SEETHRU_DEVICE static unsigned take_ticket(unsigned* counter) {

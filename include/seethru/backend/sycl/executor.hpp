@@ -62,7 +62,7 @@ class sycl_backend {
         static_cast<int>(std::min<std::size_t>(local_bytes - sycl_block::own_bytes, 48U << 10U));
     for (const std::size_t width : device.get_info<sycl::info::device::sub_group_sizes>())
       limits_.narrowest_warp = std::min(limits_.narrowest_warp, static_cast<int>(width));
-    limits_.large_shared_bytes = limits_.shared_bytes;
+    limits_.large_shared_bytes = limits_.most_shared_bytes = limits_.shared_bytes;
     reaches_all_ = device.is_cpu() || device.has(sycl::aspect::usm_system_allocations);
 #ifdef SEETHRU_SYCL_GROUPS_PROGRESS
     blocks_progress_ = SEETHRU_SYCL_GROUPS_PROGRESS != 0;

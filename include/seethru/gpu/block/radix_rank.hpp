@@ -34,6 +34,8 @@ class radix_ranker {
     block.add_shared(own_ + digit, 1);
   }
 
+  SEETHRU_DEVICE unsigned digit(int k) const { return byte_of(digits_[k / 4], k % 4); }
+
   /// Returns how many records have this thread's number as their digit.
   SEETHRU_DEVICE unsigned count(const thread_block auto& block) const {
     block.barrier();
@@ -57,8 +59,9 @@ class radix_ranker {
     return first;
   }
 
-  /// Calls `put(k, slot)` for each of this thread's records. Narrow warps of one crew take turns.
-  template <class Put>
+  /// Calls `put(k, slot)` for each of this thread's records. Narrow warps of one crew take turns. No digit
+  /// has more than so many `Bits`.
+  template <int Bits = radix_bits, class Put>
   SEETHRU_DEVICE void rank(const thread_block auto& block, const Put& put) const {
     using lanes = decltype(block.ballot(true));
     const lanes earlier = (lanes{1} << detail::lane_of(block)) - 1;
@@ -68,8 +71,8 @@ class radix_ranker {
       if (((block.thread() - detail::lane_of(block)) & 31) != turn) continue;
       SEETHRU_UNROLL
       for (int k = 0; k < Items; ++k) {
-        const lanes peers = detail::warp_match<radix_bits>(block, digits_[k / 4], radix_bits * (k % 4));
-        unsigned& counter = own_[byte_of(digits_[k / 4], k % 4)];
+        const lanes peers = detail::warp_match<Bits>(block, digits_[k / 4], radix_bits * (k % 4));
+        unsigned& counter = own_[digit(k)];
         const unsigned slot = counter + bit_count(peers & earlier);
         block.warp_barrier();
         if ((peers & (~earlier << 1U)) == 0) counter = slot + 1;

@@ -23,11 +23,11 @@ struct bin_totals {
   SEETHRU_DEVICE void add([[maybe_unused]] const thread_block auto& block, index_t bin, Amount amount) const {
     if (bin < 0 || amount == 0) return;
     if constexpr (!are_counts) {
-      detail::add_atomically(sums()[bin], amount);
+      detail::add_without_reply(sums()[bin], amount);
     } else if (may_carry) {
       counts().add(block, bin, amount);
     } else {
-      block.add_global(memory + bin, amount);  // which is faster if its result is not used
+      detail::add_without_reply(memory[bin], amount);
     }
   }
 

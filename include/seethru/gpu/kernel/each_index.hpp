@@ -6,9 +6,9 @@
 namespace seethru::detail {
 
 /// Calls `step(i)` for each `i` below `count`.
-template <class Step>
+template <class Step, int ResidentBlocks = 1>
 struct index_kernel {
-  static constexpr int resident_blocks = 1;
+  static constexpr int resident_blocks = ResidentBlocks;
 
   Step step;
   index_t count;

@@ -18,7 +18,7 @@ struct histogram_plan {
   bool is_cache =
       false;       ///< If so, a slot belongs to the first bin that asks for it, which is likely a busy one.
   int tile = 0;    ///< Elements that a warp takes before it moves on.
-  int copies = 1;  ///< A power of two. With one for each lane, equal values never meet.
+  int copies = 1;  ///< A power of two, and 1 with slices. With one for each lane, equal values never meet.
 
   SEETHRU_FN index_t blocks() const { return readers * slices; }
   SEETHRU_FN int shared_bytes(int amount_bytes) const {
@@ -93,7 +93,7 @@ struct histogram_kernel : histogram_plan {
         block.add_shared(copy + (static_cast<std::uint8_t>(detail::read(loader.program, position)) * copies),
                          1);
       });
-    } else if (!try_quick_bins(block, copy)) {
+    } else if (!try_quick_bins(block, copy, static_cast<int>(first_bin))) {
       add_runs(block, copy, owners, first_bin);
     }
     block.barrier();
@@ -129,14 +129,23 @@ struct histogram_kernel : histogram_plan {
     }
   }
 
-  /// Returns false, having done nothing, unless every bin has a slot, and that is quick to find.
+  /// Returns false, having done nothing, unless each bin has a fixed slot, and is quick to find.
   SEETHRU_DEVICE bool try_quick_bins([[maybe_unused]] const thread_block auto& block,
-                                     [[maybe_unused]] amount* copy) const {
+                                     [[maybe_unused]] amount* copy, [[maybe_unused]] int first_bin) const {
     if constexpr (Rule::has_bins_of_values) {
-      if (slices > 1 || is_cache || !rule.bin_of.is_quick) return false;
-      for_positions(block, [&](const auto& position) {
-        block.add_shared(copy + (rule.bin_of.quickly(detail::read(loader.program, position)) * copies), 1);
-      });
+      if (is_cache || !rule.bin_of.is_quick) return false;
+      const auto bin_at = [&](const auto& position) {
+        return rule.bin_of.quickly(detail::read(loader.program, position));
+      };
+      if (slices == 1) {
+        for_positions(block,
+                      [&](const auto& position) { block.add_shared(copy + (bin_at(position) * copies), 1); });
+      } else {
+        for_positions(block, [&](const auto& position) {
+          const auto slot = static_cast<unsigned>(bin_at(position) - first_bin);
+          if (slot < static_cast<unsigned>(slots)) block.add_shared(copy + slot, 1);
+        });
+      }
     }
     return Rule::has_bins_of_values;
   }

@@ -25,6 +25,7 @@ struct reduce_kernel {
   using rows_type = row_fragments<shape, operands, MostAxes, !Operation::commutes>;
   using total_type = total_of<Operation>;
   static constexpr int resident_blocks = sizeof(total_type) <= 32 ? shape::resident_blocks : 1;
+  static constexpr bool awaits_earlier_kernels = true;
 
   Program program;
   Operation op;
@@ -35,6 +36,7 @@ struct reduce_kernel {
   index_t group_size;
   int thread_bits;  ///< 2^thread_bits threads share a group.
   split_rows<Operation> grid;
+  int early_blocks;  ///< That may start while an earlier kernel runs, and then have time to prefetch.
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
     // Find this thread's group, and its block's split of it.
@@ -43,6 +45,8 @@ struct reduce_kernel {
     const index_t group = (place.set * (block.size() >> threads.bits)) + (block.thread() >> threads.bits);
     const bool has_group = group < grid.rows;
     const offsets<operands> origin = groups.after(first, static_cast<std::uint64_t>(has_group ? group : 0));
+
+    if (block.index() < early_blocks) prefetch_group(threads, origin);
 
     // Reduce its own fragments, and then join all threads of all splits.
     total_type total = reduce_split(block, threads, origin, place.split, has_group ? rows.fragments : 0);
@@ -64,7 +68,9 @@ struct reduce_kernel {
     total_type total;
     SEETHRU_NO_UNROLL
     for (int round = 0; round < rounds; ++round, number += lanes) {
-      fragment<rows_type> mine(program, rows, rows.locate(origin, number, end));
+      const auto place = rows.locate(origin, number, end);
+      if (round == 0) block.await_earlier_kernels();  // Every split has a round.
+      fragment<rows_type> mine(program, rows, place);
       if constexpr (Operation::commutes) {
         if (!shape::wide && lanes >= striped_threads && round + 1 < rounds)
           prefetch_next_round(mine, lanes, lane % striped_threads);
@@ -77,6 +83,18 @@ struct reduce_kernel {
       }
     }
     return total;
+  }
+
+  /// Each thread asks for a line of each input, but for those that all groups share: so many requests for one
+  /// line would queue up.
+  SEETHRU_DEVICE void prefetch_group(const row_threads<false>& threads,
+                                     const offsets<operands>& origin) const {
+    const offsets<operands> at = origin.after(rows.step, (rows.length * threads.rank) >> threads.bits);
+    detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
+      if (traits_of<Operand>().staged && groups.along[groups.axes - 1].step.of[Operand::index] != 0 &&
+          groups.along[0].step.of[Operand::index] != 0)
+        detail::prefetch<cache::l2>(leaf.origin, at.of[Operand::index]);
+    });
   }
 
   /// Loads of single elements keep too few bytes in flight to use all the bandwidth. Wide ones do not.

@@ -67,6 +67,7 @@ struct transform_rows_kernel {
       takes_one_row && detail::staged_inputs(detail::traits_of_each(typename shape::operands{})) <= 1;
   static constexpr int wanted_blocks = is_light ? kernel_tuning::transform_blocks : kernel_tuning::row_blocks;
   static constexpr int resident_blocks = sizeof(total_type) <= 32 && shape::vectors > 1 ? wanted_blocks : 1;
+  static constexpr bool awaits_earlier_kernels = true;
 
   Program program;
   Operation op;
@@ -95,6 +96,7 @@ struct transform_rows_kernel {
     // Reduce a split.
     total_type total;
     assignment mine = locate(block, task);
+    block.await_earlier_kernels();
     if (task < tasks) {
       total = reduce(block, mine, rank);
       detail::block_reduce(block, op, total, threads, block.shared());

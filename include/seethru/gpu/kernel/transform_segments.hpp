@@ -4,7 +4,7 @@
 
 #include <seethru/gpu/block/flag_heads.hpp>
 #include <seethru/gpu/warp/find_tile.hpp>
-#include <seethru/gpu/warp/tile_loader.hpp>
+#include <seethru/gpu/warp/segment_labels.hpp>
 #include <seethru/program/group_result.hpp>
 
 namespace seethru::detail {
@@ -12,6 +12,8 @@ namespace seethru::detail {
 template <class Offsets, class Loader, class Results>
 struct transform_segments_kernel {
   static constexpr int resident_blocks = kernel_tuning::transform_blocks;
+  using mark = typename segment_labels<Offsets>::mark;
+  static constexpr int thread_bytes = Loader::longest_vector * sizeof(mark);  ///< Of shared memory.
 
   segment_heads<Offsets> heads;
   Loader loader;
@@ -30,60 +32,39 @@ struct transform_segments_kernel {
     const int last = static_cast<int>(smaller(tile.segments, heads.segments - 1 - tile.first_segment));
     if (last < 0) return;
 
+    if constexpr (has_assertions) heads.check(tile, detail::lane_of(block), block.warp_size());
     loader.prefetch(block, tile);
-    prefetch<cache::l2>(block, tile, 0, tile.segments);
 
-    // The lanes hold a window of the segments' ends, which starts after so many have `ended`.
-    int ended = 0;
-    int end = end_of(tile, detail::lane_of(block));
+    auto* const marks =
+        reinterpret_cast<mark*>(block.shared() + (detail::warp_of(block) * block.warp_size() * thread_bytes));
+    segment_labels<Offsets> finder(block, heads, tile, last, marks, Loader::longest_vector);
+    int asked = 0;  // Segments that the nearest cache has been asked for.
     loader.for_rounds(block, tile, [&]<lane_vector Vector>(const Vector& vector) {
-      int labels[Vector::size];
-      SEETHRU_UNROLL
-      for (int k = 0; k < Vector::size; ++k) labels[k] = ended;
-      SEETHRU_NO_UNROLL
-      for (bool has_ends = detail::from_lane(block, end, 0) < vector.round.end; has_ends;) {
-        SEETHRU_UNROLL
-        for (int k = 0; k < Vector::size; ++k) labels[k] += ends_up_to(block, end, vector.first + k);
-        const int passed = bit_count(block.ballot(end < vector.round.end));
-        has_ends = passed == block.warp_size();  // Otherwise the next window is not needed yet.
-        ended += passed;
-        end = end_of(tile, ended + detail::lane_of(block));
-        prefetch<cache::l1>(block, tile, ended, 2 * block.warp_size());
+      if (finder.ended() + (2 * block.warp_size()) > asked) {
+        asked = larger(asked, finder.ended());
+        prefetch(block, tile, asked);
+        asked += kernel_tuning::segments_ahead;
       }
+      const auto labels = finder.of(block, vector);
       SEETHRU_UNROLL
       for (int k = 0; k < Vector::size; ++k) {
         const given_result<decltype(loader.program), typename Results::value_type> finishing{
-            loader.program, results[tile.first_segment + smaller(labels[k], last)]};
+            loader.program, results[tile.first_segment + labels[k]]};
         if (vector.has(k)) finishing.at(vector.at(k));
       }
     });
   }
 
-  /// Of the segment that ends in the tile after `label` others, or a position past the tile.
-  SEETHRU_DEVICE int end_of(const segment_tile& tile, int label) const {
-    return label < tile.segments ? heads.place(tile, heads.offset(tile.first_segment + label + 1))
-                                 : INT32_MAX;
-  }
-
-  /// Asks for the ends and the results of up to `count` of a tile's segments, after so many `earlier` ones.
-  template <cache Level>
-  SEETHRU_DEVICE void prefetch(const thread_block auto& block, const segment_tile& tile, int earlier,
-                               int count) const {
+  /// Asks for the ends and the results of some of a tile's segments, after so many `earlier` ones.
+  SEETHRU_DEVICE void prefetch(const thread_block auto& block, const segment_tile& tile, int earlier) const {
+    const int count = kernel_tuning::segments_ahead;
     const auto ask_for = [&](const auto& source) {
-      detail::prefetch_range<Level>(source, tile.first_segment + earlier,
-                                    smaller(count, tile.segments - earlier), detail::lane_of(block),
-                                    block.warp_size());
+      detail::prefetch_range<cache::l1>(source, tile.first_segment + earlier,
+                                        smaller(count, tile.segments - earlier), detail::lane_of(block),
+                                        block.warp_size());
     };
     ask_for(heads.offsets);
     ask_for(results.source());
-  }
-
-  /// How many lanes have an `end` that is at most `position`. The whole warp must come here.
-  SEETHRU_DEVICE static int ends_up_to(const thread_block auto& block, int end, int position) {
-    int count = 0;
-    for (int half = block.warp_size() / 2; half > 0; half /= 2)
-      count += detail::from_lane(block, end, count + half - 1) <= position ? half : 0;
-    return count + (detail::from_lane(block, end, count) <= position ? 1 : 0);
   }
 };
 

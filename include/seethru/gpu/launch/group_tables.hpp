@@ -61,7 +61,8 @@ const char* try_without_sorting(const Backend& gpu, const Loader& loader, index_
           ? group_tables_plan{}
           : plan_group_tables(size, groups, tables::entry_bytes, !Operation::commutes, device);
   if constexpr (suits_atomics<Backend, Operation, Output>) {
-    if (plan.tables < device.block_size) {
+    if (plan.tables < device.block_size ||
+        groups * plan.tables * tables::entry_bytes > device.large_shared_bytes) {
       detail::add_to_bins(gpu, loader, size, adding_by_index<Operation>{op, groups}, groups,
                           tallying_bins<Operation, Output>{output});
       return "atomics";

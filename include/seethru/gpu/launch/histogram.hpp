@@ -14,11 +14,14 @@ SEETHRU_PLANNING void add_to_bins(const Backend& gpu, const Loader& loader, inde
   using amount = typename Rule::amount_type;
   using totals = bin_totals<amount, Output>;
   const histogram_plan plan =
-      plan_histogram(size, Rule::counts_bytes ? 256 : bins, sizeof(amount), gpu.limits());
+      plan_histogram(size, Loader::bytes, Rule::counts_bytes ? 256 : bins, sizeof(amount), gpu.limits());
+  using kernel_type = histogram_kernel<Loader, Rule, totals>;
+  const int shared_bytes = plan.shared_bytes(sizeof(amount));
+  if (shared_bytes > gpu.limits().shared_bytes)
+    detail::blocks_at_once<kernel_type>(gpu, shared_bytes);  // which lets it take so much
   const auto add_in = [&](unsigned* memory, unsigned* ticket) {
-    const histogram_kernel<Loader, Rule, totals> kernel{
-        plan, loader, rule, size, {memory, bins, size > UINT32_MAX, output}, ticket};
-    detail::launch(gpu, kernel, plan.blocks(), plan.shared_bytes(sizeof(amount)));
+    const kernel_type kernel{plan, loader, rule, size, {memory, bins, size > UINT32_MAX, output}, ticket};
+    detail::launch(gpu, kernel, plan.blocks(), shared_bytes);
     return kernel.totals;
   };
 

@@ -22,7 +22,8 @@ auto reader_of_rows(const gpu_backend auto& /*gpu*/, const Source& source, index
 /// Calls `step(i)` for so many `tasks`.
 template <class Step>
 void for_row_tasks(const gpu_backend auto& gpu, index_t tasks, index_t /*elements*/, const Step& step) {
-  detail::for_each_index(gpu, tasks, step);
+  detail::launch(gpu, index_kernel<Step, kernel_tuning::row_task_blocks>{step, tasks},
+                 ceil_div(tasks, gpu.limits().block_size));
 }
 
 }  // namespace seethru::detail

@@ -134,11 +134,15 @@ SEETHRU_PLANNING void launch_transform_segments(const Backend& gpu, const segmen
   const plan_tuning& tuning = *device.tuning;
   const index_t filling_blocks = tuning.team_threads * device.processors / device.block_size;
   const index_t share = ceil_div(heads.items(), filling_blocks * warp_tiles);
-  const auto tile_size = static_cast<int>(
-      power_of_two_from(clamped(share, tuning.shortest_segment_tile, tuning.longest_segment_tile)));
+  const index_t longest =
+      smaller(tuning.segment_tile_bytes / larger(Loader::bytes + Loader::bytes_written, 1),
+              tuning.longest_segment_tile);
+  const auto tile_size =
+      static_cast<int>(power_of_two_from(larger(smaller(share, longest), tuning.shortest_segment_tile)));
   const index_t blocks = ceil_div(heads.items(), index_t{tile_size} * warp_tiles);
-  detail::launch(gpu, transform_segments_kernel<Offsets, Loader, Results>{heads, loader, results, tile_size},
-                 blocks);
+  using kernel = transform_segments_kernel<Offsets, Loader, Results>;
+  detail::launch(gpu, kernel{heads, loader, results, tile_size}, blocks,
+                 device.block_size * kernel::thread_bytes);
 }
 
 }  // namespace seethru::detail

@@ -10,12 +10,12 @@ SEETHRU_PLANNING inline group_tables_plan plan_group_tables(index_t size, index_
                                                             bool keeps_order, const gpu_limits& device) {
   const plan_tuning& tuning = *device.tuning;
   const index_t fewest = device.block_size / device.narrowest_warp;
-  const index_t fitting = larger(device.shared_bytes, device.large_shared_bytes) / (groups * entry_bytes);
+  const index_t fitting = larger(device.shared_bytes, device.most_shared_bytes) / (groups * entry_bytes);
   if (fitting < fewest) return {};
 
-  // Large tables leave room for fewer blocks, which pays only if lanes then seldom share one.
+  // Large tables leave room for fewer blocks, which pays only if no lanes then share one.
   const index_t modest = tuning.table_budget / (groups * entry_bytes);
-  const index_t wanted = 2 * fitting >= device.block_size ? fitting : smaller(modest, fitting);
+  const index_t wanted = fitting >= device.block_size ? fitting : smaller(modest, fitting);
   const int tables = power_of_two_up_to(clamped(wanted, fewest, keeps_order ? fewest : device.block_size));
 
   const index_t filling = ceil_div(size, tuning.table_threads * device.processors);

@@ -11,6 +11,7 @@ namespace seethru::detail {
 
 /// What a kernel needs of a tile.
 struct halo_job {
+  index_t room;  ///< The most shared memory.
   int element_bytes;
   tile_axes<int> unit;    ///< A thread's share is so many results, so tiles should hold a multiple.
   int partial_bytes = 0;  ///< For each result across each staged line.
@@ -84,7 +85,7 @@ struct halo_shape {
 SEETHRU_PLANNING inline halo_shape shape_halo_tiles(const layout& work, const sliding_axes& sliding,
                                                     const halo_job& job, const gpu_limits& device) {
   const plan_tuning& tuning = *device.tuning;
-  const index_t room = smaller(tuning.halo_budget, device.shared_bytes * 7 / 8);
+  const index_t room = job.room;
   if (larger(larger(sliding.down.size, sliding.middle.size), sliding.across.size) > room) return {};
   const auto axis_of = [&](const sliding_axis& axis, index_t least) -> halo_axis {
     const index_t results = axis.axis < 0 ? 1 : work.extent[axis.axis];

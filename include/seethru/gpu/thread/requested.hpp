@@ -34,6 +34,21 @@ struct loaded_input {
   }
 };
 
+/// From a source that `fetching_inputs` has made `ready`.
+template <class Ready, class T, int Elements, std::size_t Count, class Index>
+SEETHRU_DEVICE void compute_requested(const Ready& ready, const requests<Count, Index>& wanted,
+                                      packed_vectors<T, Elements, Count>& to) {
+  SEETHRU_UNROLL
+  for (int u = 0; u < static_cast<int>(Count); ++u) {
+    SEETHRU_UNROLL
+    for (int k = 0; k < Elements; ++k) {
+      if (!wanted[u].has(k)) continue;
+      const T value = detail::read(ready, requested_position{u, k, wanted[u].at(k)});
+      to[u].set(k, detail::address_of(value));
+    }
+  }
+}
+
 /// From a node, whose own inputs are loaded first. It shortens each request to what they all gave.
 template <class Source, class T, int Elements, std::size_t Count, class Index>
 SEETHRU_DEVICE void load_computed(const Source& source, const offset_range& inside,
@@ -50,15 +65,7 @@ SEETHRU_DEVICE void load_computed(const Source& source, const offset_range& insi
     }
   };
   const auto ready = detail::rewrite<use::read>(source, fetching_inputs<decltype(fetch)>{{}, fetch});
-  SEETHRU_UNROLL
-  for (int u = 0; u < static_cast<int>(Count); ++u) {
-    SEETHRU_UNROLL
-    for (int k = 0; k < Elements; ++k) {
-      if (!wanted[u].has(k)) continue;
-      const T value = detail::read(ready, requested_position{u, k, wanted[u].at(k)});
-      to[u].set(k, detail::address_of(value));
-    }
-  }
+  detail::compute_requested(ready, wanted, to);
 }
 
 /// A request whose positions are not neighbours becomes just its first element.
