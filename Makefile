@@ -3,6 +3,7 @@
 define usage
 make test               build and run the tests
 make demo [FILE=path]   count the lines, words and bytes of a file
+make gpt2 [PROMPT=text] continue a text with GPT-2 (ARGS=--help lists its options; WEIGHTS=half or float)
 make bench [ARGS=...]   run the benchmark (ARGS=--help lists its options)
 make format             format the sources
 make lint               check format, headers, clang-tidy and scripts
@@ -27,6 +28,13 @@ tree := build/$(BACKEND)
 FILE = README.md
 override FILE := $(value FILE)
 export FILE
+PROMPT = The lighthouse keeper opened the door and
+override PROMPT := $(value PROMPT)
+export PROMPT
+
+WEIGHTS ?= $(if $(filter cpu sycl,$(BACKEND)),float,half)
+gpt2_float := gpt2
+gpt2_half := gpt2_half
 
 ifneq ($(shell command -v ninja),)
 export CMAKE_GENERATOR ?= Ninja
@@ -40,7 +48,7 @@ cmake --preset $(BACKEND) --log-level=WARNING -DBUILD_TESTING=$(2) -DSEETHRU_JOI
 cmake --build $(tree) --parallel $(JOBS) --target $(1)
 endef
 
-.PHONY: help test demo bench format lint
+.PHONY: help test demo gpt2 bench format lint
 .NOTPARALLEL:
 
 help:
@@ -53,6 +61,13 @@ test:
 demo:
 	$(call build,demo,OFF)
 	@$(tree)/examples/demo "$$FILE"
+
+gpt2:
+	$(if $(gpt2_$(WEIGHTS)),,$(error WEIGHTS is '$(WEIGHTS)', but must be half or float))
+	@scripts/setup gpt2
+	$(call build,$(gpt2_$(WEIGHTS)),OFF)
+	@PYTHONPATH="$${SEETHRU_TOOLS:-$$HOME/.cache/seethru}/gpt2" \
+	  python3 -B examples/gpt2/generate.py $(ARGS) -- $(tree)/examples/$(gpt2_$(WEIGHTS)) "$$PROMPT"
 
 bench:
 ifneq ($(filter cpu cuda,$(BACKEND)),)

@@ -7,6 +7,12 @@ foreach(example demo ${scan_examples})
   add_dependencies(examples ${example})
 endforeach()
 
+# `make gpt2` builds the second when it is asked for.
+seethru_add_program(gpt2 gpt2/main.cpp)
+seethru_add_program(gpt2_half EXCLUDE_FROM_ALL gpt2/main.cpp)
+target_compile_definitions(gpt2_half PRIVATE GPT2_HALF)
+add_dependencies(examples gpt2)
+
 # Only a tree with tests fetches stb, so the demo and the benchmark never wait for it.
 macro(find_stb)
   find_path(SEETHRU_STB_INCLUDE_DIR stb_image.h PATHS "${SEETHRU_TOOLS}/stb/usr/include" PATH_SUFFIXES stb)
@@ -42,10 +48,12 @@ add_test(NAME demo.agrees_with_wc COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/demo_test
 set_tests_properties(demo.agrees_with_wc PROPERTIES LABELS examples)
 
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
-foreach(example IN LISTS picture_examples scan_examples)
+foreach(example IN LISTS picture_examples scan_examples ITEMS gpt2)
   set(script scans_test.py)
   if(example IN_LIST picture_examples)
     set(script pictures_test.py)
+  elseif(example STREQUAL "gpt2")
+    set(script gpt2_test.py)
   endif()
   if(NOT TARGET ${example})
     set(check "${CMAKE_COMMAND}" -E echo "SKIPPED: no stb")
@@ -59,3 +67,5 @@ foreach(example IN LISTS picture_examples scan_examples)
     set_tests_properties(${example}.${part} PROPERTIES LABELS examples SKIP_REGULAR_EXPRESSION "SKIPPED: ")
   endforeach()
 endforeach()
+set_tests_properties(gpt2.agrees_with_plain_loops gpt2.reports_errors
+                     PROPERTIES ENVIRONMENT_MODIFICATION "PYTHONPATH=path_list_append:${SEETHRU_TOOLS}/gpt2")
