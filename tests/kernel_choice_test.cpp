@@ -54,7 +54,7 @@ struct stand_in {
   static bool reaches(const void* /*address*/) { return true; }
 
   static st::detail::gpu_limits limits() {
-    return {132, 256, 32, 48 << 10, 75 << 10, &st::detail::hopper_plans};
+    return {132, 256, 32, 48 << 10, 75 << 10, 113 << 10, &st::detail::hopper_plans};
   }
   static st::detail::owned_memory standing_workspace(std::size_t /*bytes*/) { return {}; }
 

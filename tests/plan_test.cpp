@@ -25,7 +25,7 @@ using indices = std::vector<index_t>;
 constexpr int shared_bytes = 48 << 10;
 
 plan::gpu_limits device_with(index_t processors = 132, int block_size = 256, int room = shared_bytes) {
-  return {static_cast<int>(processors), block_size, 32, room, room, &plan::hopper_plans};
+  return {static_cast<int>(processors), block_size, 32, room, room, room, &plan::hopper_plans};
 }
 
 /// A copy's nest: operand 0 is read, and operand 1 written.

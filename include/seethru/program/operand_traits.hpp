@@ -8,6 +8,7 @@
 namespace seethru::detail {
 
 inline constexpr int widest_access = 16;
+inline constexpr int sector_bytes = 32;  ///< The least that a cache moves.
 
 /// The greatest power of two that divides `bytes`, up to `most`.
 SEETHRU_FN constexpr int alignment_of(int bytes, int most) { return (bytes | most) & -(bytes | most); }

@@ -7,7 +7,9 @@ namespace seethru::detail {
 
 /// The defaults were fitted on an H100, with the jobs and the sweep of `make bench`.
 struct plan_tuning {
-  index_t early_blocks = 4;  ///< For each processor, that prefetch while the kernel before theirs ends.
+  // A reduction's first blocks may start while the kernel before them runs, and prefetch meanwhile.
+  index_t early_blocks = 2;  ///< For each processor.
+  index_t early_rounds = 2;  ///< Longer groups gain nothing.
 
   // Rows, in vectors. Shorter ones are better off in box tiles, or an element at a time.
   index_t shortest_row = 4;
@@ -43,11 +45,10 @@ struct plan_tuning {
   index_t reduction_item_time = 20;  ///< The same in a reduction, where starting a line takes half as long.
 
   // Halo tiles.
-  index_t patch_budget = 55 << 10;  ///< Of shared memory, and under 64 KiB.
-  index_t window_budget = 44 << 10;
+  index_t halo_budget = 44 << 10;     ///< Of shared memory, and under 64 KiB.
   index_t halo_blocks = 8;            ///< For each processor, before tiles grow.
   index_t smallest_halo_tile = 2048;  ///< In results.
-  index_t narrowest_halo_bytes = 512;
+  index_t narrowest_halo_bytes = 256;
   index_t widest_pixel_reach = 64;  ///< An axis of a patch that spans no more elements is part of its rows.
 
   // Splits of a reduction.
@@ -106,7 +107,7 @@ struct plan_tuning {
   index_t shortest_kth_split = 1 << 15;
   index_t kept_share = 8;  ///< A split keeps its candidates for the kth if they are at most one in so many.
 
-  // Tables of groups. These are estimates, and not fitted.
+  // Tables of groups. These are first estimates, which met the benchmark's floors.
   index_t table_budget = 40 << 10;  ///< Of shared memory, where lanes must share tables anyway.
   index_t table_threads = 1024;     ///< For each processor, before shares grow.
   index_t elements_per_entry = 2;   ///< That a block must take to repay clearing and joining its tables.
@@ -135,8 +136,7 @@ inline constexpr plan_tuning hopper_plans{};
 inline constexpr plan_tuning generic_plans{.early_blocks = 0,
                                            .box_budget = 26 << 10,
                                            .box_room = 32 << 10,
-                                           .patch_budget = 28 << 10,
-                                           .window_budget = 28 << 10,
+                                           .halo_budget = 28 << 10,
                                            .histogram_room = 48 << 10};
 
 }  // namespace seethru::detail

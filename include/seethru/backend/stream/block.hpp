@@ -154,7 +154,7 @@ __global__ __launch_bounds__(preferred_block_size, Kernel::resident_blocks) void
 #if SEETHRU_NVIDIA_PASS && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");  // The next kernel may start once all our blocks have.
 #endif
-  if constexpr (!requires { Kernel::awaits_earlier_kernels; }) stream_block::await_earlier_kernels();
+  if constexpr (!requires { requires Kernel::awaits_earlier_kernels; }) stream_block::await_earlier_kernels();
   kernel(stream_block{first_block});
 }
 

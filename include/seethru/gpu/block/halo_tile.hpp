@@ -89,7 +89,7 @@ struct halo_tiles {
   index_t count;
   int line_count;
   int element_bytes;                    ///< Of shared memory, after which come the `halo_line`s.
-  divisor<std::uint32_t> line_pairs;    ///< Half the most chunks that a line touches.
+  divisor<std::uint32_t> line_pairs;    ///< Half the chunks in a line's sectors, at most. It is even.
   divisor<std::uint32_t> middle_lines;  ///< Lines at one index of `down`.
 
   SEETHRU_INLINE int bytes() const {
@@ -133,8 +133,11 @@ struct halo_loader {
       lines[number] = find_line(number);
     block.barrier();
     // Shared memory takes the alignment of the tile's central line.
-    const int central = (counts.down / 2 * static_cast<int>(plan.middle_lines.value())) + (counts.middle / 2);
-    const int skew = -(lines[central].place + lines[central].column) & (length - 1);
+    const halo_line central =
+        lines[(counts.down / 2 * static_cast<int>(plan.middle_lines.value())) + (counts.middle / 2)];
+    const int skew =
+        (static_cast<int>(central.start % sector_bytes / size) - central.place - central.column) &
+        ((2 * length) - 1);
     load_others(block, lines, line_count, skew, copy_chunks(block, lines, line_count, skew));
     block.finish_copies();
     block.barrier();
@@ -147,6 +150,7 @@ struct halo_loader {
   }
 
   /// An item is two chunks of a line. Returns this thread's first item that may have other chunks to load.
+  /// A sector is read twice unless neighbouring lanes take its two chunks, and keep them aligned as a pair.
   SEETHRU_DEVICE int copy_chunks(const thread_block auto& block, const halo_line* lines, int line_count,
                                  int skew) const {
     const auto pairs = static_cast<int>(plan.line_pairs.value());
@@ -155,15 +159,16 @@ struct halo_loader {
     SEETHRU_NO_UNROLL
     for (; item < line_count * pairs; item += block.size()) {
       auto number = static_cast<std::uint32_t>(item);
-      const auto chunk = static_cast<int>(plan.line_pairs.split(number));
+      const auto nth = static_cast<int>(plan.line_pairs.split(number));
       const halo_line line = lines[number];
+      const int chunk = nth - static_cast<int>(line.start % sector_bytes / widest_access);
       has_more = has_more || line.others > 2 || !is_aligned(line, skew);
       const int left = is_aligned(line, skew) ? line.copied - chunk : 0;
       unsigned char* const to =
           block.shared() + ((line.place + skew + line.column) * size) + (chunk * widest_access);
       const auto* const from =
           reinterpret_cast<const piece<widest_access>*>(line.start) + chunk;  // NOLINT(*-int-to-ptr)
-      if (left > 0) block.start_copy(to, from);
+      if (left > 0 && chunk >= 0) block.start_copy(to, from);
       if (left > pairs) block.start_copy(to + (pairs * widest_access), from + pairs);
     }
     return has_more ? block.thread() : item;

@@ -25,7 +25,9 @@ struct reduce_kernel {
   using rows_type = row_fragments<shape, operands, MostAxes, !Operation::commutes>;
   using total_type = total_of<Operation>;
   static constexpr int resident_blocks = sizeof(total_type) <= 32 ? shape::resident_blocks : 1;
-  static constexpr bool awaits_earlier_kernels = true;
+  /// Finding a fragment takes much of a short call. The other kinds of access have no registers to spare for
+  /// this.
+  static constexpr bool awaits_earlier_kernels = std::is_same_v<Access, aligned_access>;
 
   Program program;
   Operation op;
@@ -46,7 +48,7 @@ struct reduce_kernel {
     const bool has_group = group < grid.rows;
     const offsets<operands> origin = groups.after(first, static_cast<std::uint64_t>(has_group ? group : 0));
 
-    if (block.index() < early_blocks) prefetch_group(threads, origin);
+    if (awaits_earlier_kernels && block.index() < early_blocks) prefetch_group(threads, origin);
 
     // Reduce its own fragments, and then join all threads of all splits.
     total_type total = reduce_split(block, threads, origin, place.split, has_group ? rows.fragments : 0);
@@ -69,7 +71,7 @@ struct reduce_kernel {
     SEETHRU_NO_UNROLL
     for (int round = 0; round < rounds; ++round, number += lanes) {
       const auto place = rows.locate(origin, number, end);
-      if (round == 0) block.await_earlier_kernels();  // Every split has a round.
+      if (awaits_earlier_kernels && round == 0) block.await_earlier_kernels();  // Every split has a round.
       fragment<rows_type> mine(program, rows, place);
       if constexpr (Operation::commutes) {
         if (!shape::wide && lanes >= striped_threads && round + 1 < rounds)

@@ -25,7 +25,6 @@ SEETHRU_PLANNING bool try_patch_tiles(const gpu_backend auto& gpu, const Program
   if (!sliding.is_found) return false;
   const auto& data = detail::only_table(patches);
   const halo_job job{
-      smaller(device.tuning->patch_budget, device.large_shared_bytes),
       sizeof(typename kernel::unit),
       {kernel::rows, 1, striped_threads * kernel::columns},
       0,
@@ -34,8 +33,6 @@ SEETHRU_PLANNING bool try_patch_tiles(const gpu_backend auto& gpu, const Program
   if (plan.count == 0) return false;
 
   if (sliding.middle.size > 1) rule.strides[1] = plan.axes.middle.pitch;
-  if (plan.bytes() > device.shared_bytes)
-    detail::blocks_at_once<kernel>(gpu, plan.bytes());  // which lets it take so much
   trace.print("halos", nest.extents(), widest_access);
   const divisor<std::uint32_t> strips(ceil_div(plan.axes.across.per_tile, kernel::columns));
   detail::launch(gpu, kernel{program, plan, rule, strips, divisor<std::uint32_t>(plan.axes.middle.per_tile)},
@@ -60,8 +57,7 @@ SEETHRU_PLANNING bool try_window_tiles(const gpu_backend auto& gpu, const Progra
   const bool keeps_rows = kernel::keeps_rows(sliding.down.size, sliding.across.size, sliding.across.step);
   const auto stacked =
       static_cast<int>(larger(kernel::stack_lines - sliding.down.size, 0) / sliding.down.step) + 1;
-  const halo_job job{smaller(device.tuning->window_budget, device.shared_bytes * 7 / 8),
-                     sizeof(source_value_t<Program>),
+  const halo_job job{sizeof(source_value_t<Program>),
                      {keeps_rows ? 1 : stacked, 1, striped_threads},
                      keeps_rows ? static_cast<int>(sizeof(typename Operation::partial)) : 0,
                      detail::find_array_pitch(source, inside, nest, sliding, 0)};

@@ -18,9 +18,6 @@ SEETHRU_PLANNING inline bool wants_boxes(const layout& work, bool rows_suit, con
   return may && !work.any_operand(has_gaps) && (!rows_suit || crossing_axis(work) != work.rank - 1);
 }
 
-/// The least that memory reads or writes.
-inline constexpr int sector_bytes = 32;
-
 using tile_extents = per_axis<axis_capacity>;
 inline constexpr tile_extents one_element{{1, 1, 1, 1, 1, 1, 1, 1, 1}};
 static_assert(one_element[axis_capacity - 1] == 1);

@@ -11,7 +11,6 @@ namespace seethru::detail {
 
 /// What a kernel needs of a tile.
 struct halo_job {
-  index_t room;  ///< The most shared memory.
   int element_bytes;
   tile_axes<int> unit;    ///< A thread's share is so many results, so tiles should hold a multiple.
   int partial_bytes = 0;  ///< For each result across each staged line.
@@ -60,14 +59,14 @@ struct halo_shape {
   SEETHRU_PLANNING void measure(const halo_job& job) {
     const int chunk = widest_access / job.element_bytes;
     const auto like = [&](index_t least, index_t in_array) {
-      return static_cast<int>(least + ((in_array - least) & (chunk - 1)));
+      return static_cast<int>(least + ((in_array - least) & ((2 * chunk) - 1)));
     };
     const int line = columns() + chunk - 1;
     axes.middle.pitch = like(line, job.array_pitch.middle);
     axes.down.pitch = like(((middles() - 1) * axes.middle.pitch) + line, job.array_pitch.down);
     const index_t downs = axes.down.covered_by(axes.down.per_tile);
     lines = downs * middles();
-    element_bytes = (ceil_div(downs * axes.down.pitch, chunk) + 1) * widest_access;
+    element_bytes = (ceil_div(downs * axes.down.pitch, chunk) + 2) * widest_access;
     bytes = element_bytes +
             (lines * (index_t{sizeof(halo_line)} + (index_t{axes.across.per_tile} * job.partial_bytes)));
   }
@@ -85,7 +84,7 @@ struct halo_shape {
 SEETHRU_PLANNING inline halo_shape shape_halo_tiles(const layout& work, const sliding_axes& sliding,
                                                     const halo_job& job, const gpu_limits& device) {
   const plan_tuning& tuning = *device.tuning;
-  const index_t room = job.room;
+  const index_t room = smaller(tuning.halo_budget, device.shared_bytes * 7 / 8);
   if (larger(larger(sliding.down.size, sliding.middle.size), sliding.across.size) > room) return {};
   const auto axis_of = [&](const sliding_axis& axis, index_t least) -> halo_axis {
     const index_t results = axis.axis < 0 ? 1 : work.extent[axis.axis];
@@ -154,7 +153,7 @@ SEETHRU_PLANNING halo_tiles<Operands> plan_halo_tiles(const layout& work, const 
   const int chunk = widest_access / job.element_bytes;
   plan.line_count = static_cast<int>(shape.lines);
   plan.element_bytes = static_cast<int>(shape.element_bytes);
-  plan.line_pairs = divisor<std::uint32_t>(ceil_div(shape.columns() + chunk - 1, 2 * chunk));
+  plan.line_pairs = divisor<std::uint32_t>(2 * ceil_div(shape.columns() + (2 * chunk) - 1, 4 * chunk));
   plan.middle_lines = divisor<std::uint32_t>(shape.middles());
   return plan;
 }
