@@ -18,6 +18,7 @@ class Job:
     unread_bytes: int = 0
     tolerance: float = 0  # Relative. The data makes most jobs exact in any order.
     slack: float = 0  # Absolute.
+    compiles: bool = True  # Not if the shape of its result depends on the data.
 
     def bytes_moved(self, result: torch.Tensor) -> int:
         """Each input read once, and each output written once. A single number does not count."""
@@ -38,6 +39,34 @@ def random_values(dtype: torch.dtype, *shape: int) -> torch.Tensor:
 def sparse_ones(dtype: torch.dtype, *shape: int) -> torch.Tensor:
     """One in eight is 1, and the rest 0."""
     return (random_values(torch.uint8, *shape) < 32).to(dtype)
+
+
+def sum_all(n: int) -> Job:
+    return Job(lambda x: x.sum(), [sparse_ones(torch.float32, n)], tolerance=2**-15)
+
+
+def dot(n: int) -> Job:
+    inputs = [sparse_ones(torch.float16, n), sparse_ones(torch.float16, n)]
+    return Job(lambda a, b: (a * b).sum(dtype=torch.float32), inputs, tolerance=2**-15)
+
+
+def hamming(n: int) -> Job:
+    return Job(
+        lambda a, b: (a != b).sum(), [random_values(torch.uint8, 4 * n), random_values(torch.uint8, 4 * n)]
+    )
+
+
+def scan(n: int) -> Job:
+    return Job(lambda x: x.cumsum(0), [sparse_ones(torch.float32, n)], tolerance=1e-3)
+
+
+def rare_bytes(n: int) -> Job:
+    """PyTorch's positions have 8 bytes, but count as 4."""
+    return Job(lambda x: (x == 10).nonzero(), [random_values(torch.uint8, 4 * n)], n // 16, compiles=False)
+
+
+def select_half(n: int) -> Job:
+    return Job(lambda x: x[x < 0.5], [random_values(torch.float32, n)], compiles=False)
 
 
 def interior(box: torch.Tensor) -> torch.Tensor:
@@ -180,11 +209,11 @@ def bit_places() -> torch.Tensor:
 
 
 def valid_sum(n: int) -> Job:
-    def total(values: torch.Tensor, bitmap: torch.Tensor) -> torch.Tensor:
+    def masked_total(values: torch.Tensor, bitmap: torch.Tensor) -> torch.Tensor:
         return (values * ((bitmap[:, None] >> bit_places()) & 1).flatten()[3 : 3 + n]).sum()
 
     inputs = [sparse_ones(torch.float32, n), random_values(torch.uint8, (n + 10) // 8)]
-    return Job(total, inputs, tolerance=2**-15)
+    return Job(masked_total, inputs, tolerance=2**-15)
 
 
 def compare_to_bits(n: int) -> Job:
@@ -311,6 +340,12 @@ def expand(n: int) -> Job:
 
 
 JOBS: dict[str, Callable[[int], Job]] = {
+    "sum_f32": sum_all,
+    "dot_f16": dot,
+    "hamming_u8": hamming,
+    "scan_f32": scan,
+    "nonzero_u8": rare_bytes,
+    "select_f32_half": select_half,
     "box3_copy_f32": partial(copy_interior, torch.float32),
     "box3_copy_f16": partial(copy_interior, torch.float16),
     "box3_sum_f32": sum_interior,
@@ -354,6 +389,7 @@ JOBS: dict[str, Callable[[int], Job]] = {
     "logsumexp_bf16": row_logsumexp,
     "variance_f32": variance,
     **{f"sort_rows_f32_{length}": partial(sort_rows, length) for length in (16, 128, 1000, 4096, 50257)},
+    "sort_f32": lambda n: sort_rows(n, n),
     "argsort_rows_f32": argsort_rows,
     "top_k_f32": partial(top_k, 1000, None),
     "top_k_rows_f32_131072": partial(top_k, 50, 131072),
