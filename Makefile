@@ -28,7 +28,7 @@ tree := build/$(BACKEND)
 FILE = README.md
 override FILE := $(value FILE)
 export FILE
-PROMPT = The lighthouse keeper opened the door and
+PROMPT ?= The lighthouse keeper opened the door and
 override PROMPT := $(value PROMPT)
 export PROMPT
 
@@ -42,9 +42,10 @@ endif
 MAKEFLAGS += --no-print-directory
 MAKEOVERRIDES =
 
-# $(call build,target,whether GoogleTest is needed)
+# $(call configure,whether GoogleTest is needed), and $(call build,target,the same)
+configure = cmake --preset $(BACKEND) --log-level=WARNING -DBUILD_TESTING=$(1) $(if $(filter ON,$(1)),-DSEETHRU_JOIN_TESTS=ON) $(CMAKE_ARGS)
 define build
-cmake --preset $(BACKEND) --log-level=WARNING -DBUILD_TESTING=$(2) -DSEETHRU_JOIN_TESTS=OFF $(CMAKE_ARGS)
+$(call configure,$(2))
 cmake --build $(tree) --parallel $(JOBS) --target $(1)
 endef
 
@@ -64,10 +65,11 @@ demo:
 
 gpt2:
 	$(if $(gpt2_$(WEIGHTS)),,$(error WEIGHTS is '$(WEIGHTS)', but must be half or float))
-	@scripts/setup gpt2
-	$(call build,$(gpt2_$(WEIGHTS)),OFF)
+	@scripts/setup gpt2 >&2
+	@$(call configure,OFF) >&2
+	@cmake --build $(tree) --parallel $(JOBS) --target $(gpt2_$(WEIGHTS)) >&2
 	@PYTHONPATH="$${SEETHRU_TOOLS:-$$HOME/.cache/seethru}/gpt2" \
-	  python3 -B examples/gpt2/generate.py $(ARGS) -- $(tree)/examples/$(gpt2_$(WEIGHTS)) "$$PROMPT"
+	  python3 -B examples/gpt2/generate.py --program $(tree)/examples/$(gpt2_$(WEIGHTS)) $(ARGS)
 
 bench:
 ifneq ($(filter cpu cuda,$(BACKEND)),)

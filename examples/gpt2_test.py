@@ -109,13 +109,22 @@ def gpt2_reports_errors(program: Program) -> None:
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
 
     def refused(message: str, *options: str) -> None:
-        words = ["-B", str(FOLDER / "generate.py"), str(program.path), "w1 w2", "--model", ".", *options]
+        words = [
+            "-B",
+            str(FOLDER / "generate.py"),
+            "--program",
+            str(program.path),
+            "--prompt=w1 w2",
+            "--model",
+            ".",
+            *options,
+        ]
         Program(Path(sys.executable)).expect_error(message, *words)
 
     def configure(**changes: object) -> None:
         Path("config.json").write_text(json.dumps(config | changes))
 
-    refused("'no/such/folder' is no folder", "--model", "no/such/folder")
+    refused("there is no folder 'no/such/folder'", "--model", "no/such/folder")
     refused("'.' has no config.json")
     configure(model_type="bert")
     tokenizer.save("tokenizer.json")
@@ -124,7 +133,7 @@ def gpt2_reports_errors(program: Program) -> None:
     configure()
     refused("cannot read model.safetensors")
     save_file(model.tensors, "model.safetensors")
-    refused("the prompt has 2 tokens, and 29 more would pass the context of 30", "--tokens", "29")
+    refused("the prompt has 2 tokens, and the context 30: at most 28 can be added", "--tokens", "29")
     refused("--top-p must be above 0", "--top-p", "0")
     configure(n_layer=3)
     refused("the weights have no tensor 'h.2.ln_1.weight'")

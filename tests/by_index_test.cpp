@@ -163,9 +163,10 @@ TEST_F(ByIndex, UpdatesGroupsAlongAnAxisOnceEachEvenOverTheirInput) {
       device_array<int> data(expected);
       device_array<int> bias(biases);
       const int first = random_between(0, 1) == 0 ? 0 : rows * columns;
-      st::update_groups(device(), st::along(st::view(data.data(), rows, columns), axis),
-                        st::zip(st::view(data.data() + first, groups), bias.view()), st::sum,
-                        st::spread(add_with_bias{}));
+      st::update_groups(
+          device(), st::along(st::view(data.data(), rows, columns), axis),
+          st::zip(st::view(data.data() + first, groups), st::dense_view<const int>(bias.view())), st::sum,
+          st::spread(add_with_bias{}));
 
       ints sums = biases;
       for (int i = 0; i < rows * columns; ++i) sums[axis == 0 ? i % columns : i / columns] += expected[i];
@@ -173,6 +174,22 @@ TEST_F(ByIndex, UpdatesGroupsAlongAnAxisOnceEachEvenOverTheirInput) {
       EXPECT_TRUE(same(data.read(), expected)) << rows << " x " << columns << " along " << axis;
     }
   }
+}
+
+TEST_F(ByIndex, OnlyAConstantPartOfWhatIsUpdatedMayRepeat) {
+  device_array<int> in({1, 2, 3, 4, 5, 6});
+  device_array<int> data({10, 20, 30, 40});
+  const auto update = [&](index_t outputs, index_t biases) {
+    const int* const bias = data.data();
+    st::update_groups(device(), st::along(in.view().reshape(3, 2), 1),
+                      st::zip(st::view(data.data() + 1, outputs), st::view(bias, biases)), st::sum,
+                      st::spread(add_with_bias{}));
+  };
+  EXPECT_TRUE(refuses([&] { update(1, 3); }, {"stride 0"}));
+  update(3, 3);
+  EXPECT_EQ(data.read(), (ints{10, 33, 57, 81}));
+  update(3, 1);
+  EXPECT_EQ(data.read(), (ints{10, 46, 74, 102}));
 }
 
 struct add_to_both {

@@ -72,8 +72,8 @@ struct is_even {
 };
 
 struct stir {
-  SEETHRU_FN unsigned operator()(unsigned x, std::uint64_t total) const {
-    return 3 * x + static_cast<unsigned>(total >> 1);
+  SEETHRU_FN unsigned operator()(unsigned x, std::uint64_t total, unsigned more = 0) const {
+    return 3 * x + static_cast<unsigned>(total >> 1) + more;
   }
 };
 
@@ -81,25 +81,25 @@ struct stir {
 // read.
 TEST_F(Stream, ShortCallsSeeEachOthersResults) {
   constexpr index_t side = 384;
-  const auto step = [](const auto& ex, unsigned* matrix, unsigned* vector) {
-    st::reduce_into(ex, st::along(st::view(matrix, side, side), 1), st::view(vector, side));
-    st::copy(ex, st::map(stir{}, st::view(matrix, side, side), st::view(vector, side)),
-             st::view(matrix, side, side));
-    st::transform_groups(ex, st::along(st::view(matrix, side, side), 1), st::view(matrix, side, side),
-                         st::sum, stir{});
+  const auto step = [](const auto& ex, unsigned* elements, unsigned* totals, const auto& read_back) {
+    const auto matrix = st::view(elements, side, side);
+    st::reduce_into(ex, st::along(matrix, 1), st::view(totals, side));
+    st::copy(ex, st::map(stir{}, matrix, st::view(totals, side), st::view(read_back, side)), matrix);
+    st::transform_groups(ex, st::along(matrix, 1), matrix, st::sum, stir{});
   };
   auto expected = random_values<unsigned>(side * side, 0, 1 << 30);
   std::vector<unsigned> totals(side);
   const auto ex = executor();
   auto matrix = st::upload(ex, expected);
   st::buffer<unsigned> vector(ex, side);
+  const st::texture<unsigned> texture(ex, vector.data(), side);
   const auto steps = [&] {
-    for (int k = 0; k < 50; ++k) step(ex, matrix.data(), vector.data());
+    for (int k = 0; k < 50; ++k) step(ex, matrix.data(), vector.data(), texture.begin());
   };
   steps();
   capture(steps);
   replay();
-  for (int k = 0; k < 100; ++k) step(st::cpu_executor{}, expected.data(), totals.data());
+  for (int k = 0; k < 100; ++k) step(st::cpu_executor{}, expected.data(), totals.data(), totals.data());
   EXPECT_TRUE(same(st::download(ex, matrix), expected));
 }
 

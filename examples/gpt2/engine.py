@@ -85,9 +85,9 @@ def run(
     model.check()
     length = len(prompt) + count
     if length > model.context:
-        raise ModelError(
-            f"the prompt has {len(prompt)} tokens, and {count} more would pass the context of {model.context}"
-        )
+        room = model.context - len(prompt)
+        advice = f"at most {room} can be added, not {count}" if room > 0 else "shorten it"
+        raise ModelError(f"the prompt has {len(prompt)} tokens, and the context {model.context}: {advice}")
     sizes = [model.layers, model.heads, model.width, model.hidden, model.vocabulary, length, model.epsilon]
     sampling = [min(how.top_k or model.vocabulary, model.vocabulary), how.top_p, how.temperature, how.seed]
 

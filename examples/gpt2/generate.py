@@ -4,6 +4,8 @@
 import argparse
 import json
 import math
+import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,6 +44,8 @@ def failing_as(what: str) -> Iterator[None]:
 def folder_of(name: str) -> Path:
     folder = Path(name).expanduser()
     if not folder.is_dir():
+        if name.startswith((".", "/", "~")) or name.count("/") > 1:
+            raise ModelError(f"there is no folder '{name}'")
         with failing_as(f"'{name}' is no folder, and cannot be fetched from the Hugging Face Hub"):
             for file in FILES:
                 folder = Path(hf_hub_download(name, file)).parent
@@ -85,8 +89,8 @@ def parse_options() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("program", type=Path, help="gpt2 or gpt2_half, in the build tree's examples")
-    add("prompt")
+    add("--program", type=Path, required=True, help="gpt2 or gpt2_half; `make gpt2` builds and names it")
+    add("--prompt", default=os.environ.get("PROMPT", ""), help="the text so far; `make gpt2` takes PROMPT")
     add("--model", default="openai-community/gpt2", help="a name on the Hugging Face Hub, or a folder")
     add("--tokens", type=int, default=100, help="the most to add")
     add("--top-k", type=int, default=50, help="candidates; 1 is greedy, and 0 sets no limit")
@@ -126,6 +130,8 @@ def generate(options: argparse.Namespace) -> None:
 if __name__ == "__main__":
     try:
         generate(parse_options())
+    except BrokenPipeError:  # The reader has had enough.
+        os._exit(128 + signal.SIGPIPE)
     except (ModelError, OSError) as error:
         sys.exit(f"gpt2: {error}")
     except KeyboardInterrupt:

@@ -80,8 +80,8 @@ class model {
   // `token` and `position` have one element each. All earlier positions must have had their steps.
   void predict(const st::buffer<int>& token, const st::buffer<int>& position, st::buffer<float>& logits) {
     const auto embeddings = st::view(weights_.tokens, of_.vocabulary, of_.width);
-    const auto places = st::view(weights_.positions, of_.length, of_.width);
-    st::copy(ex_, st::map(add{}, st::take(embeddings, token), st::take(places, position)),
+    const auto by_position = st::view(weights_.positions, of_.length, of_.width);
+    st::copy(ex_, st::map(add{}, st::take(embeddings, token), st::take(by_position, position)),
              st::view(stream_, 1, of_.width));
 
     for (st::index_t k = 0; k < of_.layers; ++k) {
@@ -149,7 +149,7 @@ class model {
   st::buffer<float> stream_{ex_, of_.width};
   st::buffer<number> normal_{ex_, of_.width};
   st::buffer<number> query_{ex_, of_.width};
-  st::buffer<float> scores_{ex_, of_.heads* places_};
+  st::buffer<float> scores_{ex_, (of_.heads * places_)};
   st::buffer<number> attention_{ex_, scores_.size()};
   st::buffer<number> attended_{ex_, of_.width};
   st::buffer<number> hidden_{ex_, of_.hidden};

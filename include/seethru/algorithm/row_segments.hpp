@@ -112,6 +112,18 @@ void scan_row_segments(const Backend& backend, const char* algorithm, const Grou
   detail::on_row_segments<Operation>(backend, algorithm, groups, launch, results);
 }
 
+/// For the shortest chunks whose totals take under 4 MiB, or else under 1% of the input. The tree above them
+/// adds a fifteenth, for which both limits leave room.
+inline int sparing_chunk_bits(index_t elements, index_t element_bytes, index_t total_bytes) {
+  constexpr index_t free_bytes = 3 << 20;
+  constexpr index_t input_per_total = 110;
+  int bits = run_bits;
+  while ((elements >> bits) * total_bytes > free_bytes &&
+         (element_bytes << bits) < input_per_total * total_bytes)
+    ++bits;
+  return bits;
+}
+
 /// `out` has the input's size, and the `side_output` of `results` takes `count`.
 template <class Backend, class Groups, class Out, class Results, class Operation, class F>
 void transform_row_segments(const Backend& backend, const Groups& groups, const Out& out, Results& results,
@@ -122,13 +134,10 @@ void transform_row_segments(const Backend& backend, const Groups& groups, const 
   auto values = detail::output_table(algorithm, out);
   values.is_positional = true;
   const auto launch = [&]<class Layout>(const Layout& layout, const auto& in) {
-    // The chunks' totals may take 4 MiB, or else under 1% of the input.
-    constexpr index_t total_bytes = sizeof(typename tallying<Operation>::partial);
-    constexpr index_t element_bytes = sizeof(typename decltype(groups.elements)::value_type);
     Layout sparing = layout;
-    while (sparing.first_row(element_bytes) < 110 * total_bytes &&
-           sparing.chunk_of(groups.elements.size()) * total_bytes > (3 << 20))
-      ++sparing.chunk_bits;
+    sparing.chunk_bits =
+        sparing_chunk_bits(groups.elements.size(), sizeof(typename decltype(groups.elements)::value_type),
+                           sizeof(typename tallying<Operation>::partial));
 
     using output = stored_in<decltype(results.template sited<Backend>())>;
     using keeper = keeping_results<result, output>;

@@ -49,7 +49,10 @@ struct written_arrays {
 
   template <use How, class Leaf>
   void on_leaf(const Leaf& source) {
-    const bool is_written = writes(How) && is_stored<decltype(source.origin)>;
+    // A constant part of an output, such as a bias that `update_groups` reads, may repeat.
+    constexpr bool is_constant =
+        How == use::write && std::is_const_v<std::remove_reference_t<reference_t<Leaf>>>;
+    const bool is_written = writes(How) && !is_constant && is_stored<decltype(source.origin)>;
     of[next++] = {is_written, is_written && How == use::write, places_in(source.origin)};
     if constexpr (integer<decltype(source.stride)>) {
       if (source.stride == 0) of[next - 1].places = 1;

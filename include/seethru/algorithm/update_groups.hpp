@@ -44,6 +44,7 @@ void check_and_update(const Backend& backend, const Groups& groups, const Out& o
   static_assert(fits,
                 "seethru: update_groups' function must take an element of out, and then its group's result");
   const index_t count = detail::checked_group_count(algorithm, "out", groups, out);
+  detail::check_no_repeated_output(algorithm, out);
   if (is_discard<Out> || count == 0 || groups.elements.empty())
     return call_trace(algorithm, Backend::name).print("none", groups.elements.shape(), 0);
 

@@ -39,12 +39,14 @@ namespace detail {
 inline constexpr index_t blocks_per_launch = index_t{1} << 22;
 
 struct gpu_limits {
+  static constexpr int large_blocks = 3;  ///< That fit on a processor with `large_shared_bytes` each.
+
   int processors = 1;
   int block_size = preferred_block_size;  ///< A power of two.
   int narrowest_warp = 32;
   int shared_bytes = 0;
-  int large_shared_bytes = 0;  ///< For a kernel that asks `blocks_at_once` first. Three such blocks may fit.
-  int most_shared_bytes = 0;   ///< The same where two may.
+  int large_shared_bytes = 0;  ///< For a kernel that asks `blocks_at_once` first.
+  int most_shared_bytes = 0;   ///< The same, where only two blocks need fit.
   const plan_tuning* tuning = &generic_plans;
   bool starts_blocks_in_order = false;  ///< If so, a block may wait for those with lower numbers.
 

@@ -20,7 +20,8 @@ struct device_facts {
   /// NVIDIA lets a block have more than the usual shared memory, and keeps 1 KiB of each for itself.
   void describe_processor(int shared_bytes) {
     limits.large_shared_bytes =
-        SEETHRU_HAS_CUDA ? larger(limits.shared_bytes, (shared_bytes / 3) - 1024) : 32 << 10;
+        SEETHRU_HAS_CUDA ? larger(limits.shared_bytes, (shared_bytes / gpu_limits::large_blocks) - 1024)
+                         : 32 << 10;
     limits.most_shared_bytes = larger(limits.shared_bytes, SEETHRU_HAS_CUDA ? (shared_bytes / 2) - 1024 : 0);
     limits.tuning = SEETHRU_HAS_CUDA ? &hopper_plans : &generic_plans;
     limits.starts_blocks_in_order = SEETHRU_HAS_CUDA != 0;

@@ -89,7 +89,7 @@ struct halo_tiles {
   index_t count;
   int line_count;
   int element_bytes;                    ///< Of shared memory, after which come the `halo_line`s.
-  divisor<std::uint32_t> line_pairs;    ///< Half the chunks in a line's sectors, at most. It is even.
+  divisor<std::uint32_t> line_pairs;    ///< The most sectors in a line, made even so that no item splits one.
   divisor<std::uint32_t> middle_lines;  ///< Lines at one index of `down`.
 
   SEETHRU_INLINE int bytes() const {

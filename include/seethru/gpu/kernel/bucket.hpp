@@ -21,7 +21,7 @@ struct bucket_stretches {
   index_t stretch;  ///< A multiple of `tile_size`.
   int stretches;
   int pitch;         ///< A power of two, and more than the buckets.
-  unsigned* counts;  ///< So many for each stretch.
+  unsigned* counts;  ///< A row of `pitch` for each stretch.
 
   /// Calls `visit(first position, size)` for each tile of this block's stretch.
   SEETHRU_DEVICE void for_tiles(const thread_block auto& block, const auto& visit) const {

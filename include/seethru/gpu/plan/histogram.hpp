@@ -27,7 +27,8 @@ SEETHRU_PLANNING inline histogram_plan plan_histogram(index_t size, int element_
   const index_t fewest = (size >> 31) + 1;  // so that 32 bits hold a block's count
   // The blocks of all slices should run at once, so that each finds in the cache what the others have read.
   const bool is_large = plan.shared_bytes(amount_bytes) > device.shared_bytes;
-  const index_t at_once = index_t{is_large ? 3 : kernel_tuning::histogram_blocks} * device.processors;
+  const index_t at_once =
+      index_t{is_large ? gpu_limits::large_blocks : kernel_tuning::histogram_blocks} * device.processors;
   const index_t waves = plan.slices > 1 ? 1 : clamped(worthwhile / (4 * at_once), 1, tuning.histogram_waves);
   plan.readers = larger(smaller(worthwhile, waves * at_once / plan.slices), fewest);
 

@@ -10,7 +10,7 @@ namespace seethru::detail {
 template <class T, int Elements>
 inline constexpr int vector_access = alignment_of(sizeof(T) * Elements, widest_access);
 
-/// Returns false, having called no function of `source`, if it cannot load all that is `wanted`. The requests
+/// Returns false if it cannot load all that is `wanted`. The requests
 /// start at element 0, and have the same number of elements, which is not 0.
 template <class Source, class T, int Elements, std::size_t Count>
 SEETHRU_DEVICE bool try_load_whole(const Source& source, const requests<Count, int>& wanted,
