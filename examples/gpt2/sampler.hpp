@@ -32,7 +32,10 @@ class sampler {
 
   // `draw` is a view of one random number from 0 to 1.
   void choose(const st::buffer<float>& logits, const auto& draw, st::buffer<int>& token) {
-    if (how_.top_k == 1) return st::reduce_into(ex_, logits, token, st::then(st::argmax, position_of{}));
+    if (how_.top_k == 1) {
+      st::reduce_into(ex_, logits, token, st::then(st::argmax, position_of{}));
+      return;
+    }
 
     st::top_k(ex_, logits, how_.top_k, best_, candidates_);
     st::inclusive_scan(ex_, st::map(odds_against{how_.temperature}, best_, st::view(best_.data(), 1)),

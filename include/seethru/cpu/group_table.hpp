@@ -98,7 +98,8 @@ class cpu_table<Operation> {
   void prefetch(index_t group) const { __builtin_prefetch(sums_ + group); }
 
   void add(index_t group, partial next) {
-    if (is_untouched(sums_[group] += next)) [[unlikely]]
+    sums_[group] += next;
+    if (is_untouched(sums_[group])) [[unlikely]]
       have_members_[group] = flag{true};
   }
 

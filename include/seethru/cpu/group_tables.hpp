@@ -2,8 +2,6 @@
 // fewer stretches than threads, each thread takes a slice of the groups, which changes no result.
 #pragma once
 
-#include <bit>
-
 #include <seethru/cpu/group_table.hpp>
 #include <seethru/cpu/row_loader.hpp>
 #include <seethru/program/sort_groups.hpp>
@@ -59,8 +57,8 @@ const char* try_without_sorting(const cpu_backend& cpu, const Loader& loader, in
   // Long stretches repay their tables best, but threads need several. Powers of two share out evenly.
   const index_t wanted = clamped(size / cpu_tuning::wanted_tables, cpu_tuning::fewest_per_entry * groups,
                                  cpu_tuning::most_per_entry * groups);
-  const index_t stretch = ceil_div(size, std::bit_floor(static_cast<std::uint64_t>(
-                                             larger(size / clamped(wanted, cpu_tuning::task, 1 << 29), 1))));
+  const index_t stretch = ceil_div(
+      size, power_of_two_up_to(clamped(size / clamped(wanted, cpu_tuning::task, 1 << 29), 1, 1 << 30)));
   const index_t stretches = ceil_div(size, stretch);
   if (table::bytes_for(groups, 0) > (cpu_tuning::table_bytes_per_element * size) + (1 << 20) ||
       groups > size + cpu_tuning::task)

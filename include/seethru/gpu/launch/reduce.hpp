@@ -87,10 +87,7 @@ SEETHRU_PLANNING void launch_reduce(const Backend& gpu, const Program& program, 
         plan_splits(ceil_div(rows.fragments, threads), at_once, sets, tuning.tapered_row_rounds, tuning);
     const auto groups = walk_of<operands, MostAxes>(work.groups, work.groups.rank);
     const auto first = first_offsets<operands>(work.groups);
-    const bool has_short_rows =
-        plan.splits == 1 && plan.long_rounds <= tuning.early_rounds && work.groups.rank > 0;
-    const int early_blocks =
-        has_short_rows ? static_cast<int>(tuning.early_blocks) * call.device.processors : 0;
+    const int early_blocks = early_blocks_of(plan, count, call.device);
     const kernel by_rows{program, op,          output, {rows}, groups, first, group_size, lowest_bit(threads),
                          {plan},  early_blocks};
     detail::launch_splits(gpu, by_rows, count, shared_bytes);

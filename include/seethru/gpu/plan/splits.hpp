@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include <seethru/backend/executor.hpp>
 #include <seethru/gpu/grid/last_block.hpp>
 #include <seethru/gpu/thread/row_fragments.hpp>
 #include <seethru/tuning/plans.hpp>
@@ -50,6 +51,12 @@ inline int second_level(const split_plan& plan) {
 inline index_t blocks_for_sets(index_t sets, index_t at_once, const plan_tuning& tuning) {
   const bool leaves_idle = sets < at_once && 100 * (at_once % sets) > tuning.idle_percent * at_once;
   return leaves_idle ? ceil_div(tuning.waves * at_once, sets) * sets : at_once;
+}
+
+/// How many blocks prefetch their groups while the kernel before them ends.
+inline int early_blocks_of(const split_plan& plan, index_t groups, const gpu_limits& device) {
+  const bool gains = groups > 1 && plan.splits == 1 && plan.long_rounds <= device.tuning->early_rounds;
+  return gains ? static_cast<int>(device.tuning->early_blocks) * device.processors : 0;
 }
 
 /// For `groups` of so many `fragments` each: a power of two. Few threads spend least on joining, so they are

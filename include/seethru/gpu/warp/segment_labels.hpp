@@ -35,8 +35,8 @@ class segment_labels {
     if (detail::from_lane(block, end_, 0) < vector.round.end) {
       mark_ends(block, vector);
       const mark* const mine = marks_ + (detail::lane_of(block) * Vector::size);
-      detail::copy_bytes(&own, __builtin_assume_aligned(mine, alignment_of(sizeof(own), widest_access)),
-                         sizeof(own));
+      constexpr int alignment = alignment_of(sizeof(own), widest_access);
+      detail::copy_bytes(&own, __builtin_assume_aligned(mine, alignment), sizeof(own));
 
       // A lane goes on from the last label of the nearest earlier lane that has a new one.
       SEETHRU_UNROLL
