@@ -42,8 +42,10 @@ endif
 MAKEFLAGS += --no-print-directory
 MAKEOVERRIDES =
 
+quick_tests := -DSEETHRU_JOIN_TESTS=ON -DSEETHRU_TEST_OPTIMIZATION=-O1
+
 # $(call configure,whether GoogleTest is needed), and $(call build,target,the same)
-configure = cmake --preset $(BACKEND) --log-level=WARNING -DBUILD_TESTING=$(1) $(if $(filter ON,$(1)),-DSEETHRU_JOIN_TESTS=ON) $(CMAKE_ARGS)
+configure = cmake --preset $(BACKEND) --log-level=WARNING -DBUILD_TESTING=$(1) $(if $(filter ON,$(1)),$(quick_tests)) $(CMAKE_ARGS)
 define build
 $(call configure,$(2))
 cmake --build $(tree) --parallel $(JOBS) --target $(1)
