@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,7 +13,8 @@
 #include <system_error>
 #include <utility>
 
-// A file that is written whole or not at all: an older one stays until the new one is complete.
+// A file that is written whole or not at all: an older one stays until the new one is complete, which then
+// has its permissions.
 class output_file {
  public:
   // Throws if the path cannot be written, so that a program finds out before it does its work.
@@ -34,6 +36,10 @@ class output_file {
     std::FILE* const file = std::fopen(draft.c_str(), "wbx");
     if (file == nullptr) fail(errno);
     int error = 0;
+    std::error_code none_yet;
+    if (const auto older = std::filesystem::status(target_, none_yet);
+        !none_yet && fchmod(fileno(file), static_cast<mode_t>(older.permissions())) != 0)
+      error = errno;
     for (const auto part : parts)
       if (std::fwrite(part.data(), 1, part.size(), file) != part.size()) error = errno;
     if (std::fclose(file) != 0) error = errno;

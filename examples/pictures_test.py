@@ -216,6 +216,9 @@ def heat_agrees_with_plain_loops(program: Program) -> None:
         expect_close("residuals", list(printed.values()), [residuals[step] for step in printed], 1e-5)
         colours = [min(max(256 * (3 * t - c), 0), 255) for row in plate for t in row for c in range(3)]
         expect_close("picture", read_png(Path("plate.png"), side), colours, 1.01)
+    Path("private.png").touch(0o600)
+    program.output("private.png", "8", "1")
+    expect(Path("private.png").stat().st_mode & 0o777 == 0o600, "the new picture has other permissions")
 
 
 def heat_reports_errors(program: Program) -> None:

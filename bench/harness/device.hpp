@@ -1,5 +1,6 @@
 // The device, driven directly through its vendor's runtime. Making data, checking results and timing share
-// no code with the library, so a fault there cannot hide itself, and peers need none of its headers.
+// no code with the library, so a fault there cannot hide itself, and peers need none of its headers. The one
+// exception is `atomic_add`, which makes the right answers of sums by index; the library's tests check it.
 //
 // Each back end defines BENCH_FN, bench::half and, in bench::device:
 //   backend, name(), is_gpu()       what is being measured
