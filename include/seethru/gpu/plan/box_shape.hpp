@@ -6,6 +6,7 @@
 #include <seethru/backend/executor.hpp>
 #include <seethru/gpu/block/box_tile.hpp>
 #include <seethru/layout/layout.hpp>
+#include <seethru/program/operand_traits.hpp>
 
 namespace seethru::detail {
 

@@ -3,6 +3,7 @@
 
 #include <seethru/gpu/thread/whole_vectors.hpp>
 #include <seethru/program/row_segments.hpp>
+#include <seethru/source/stores.hpp>
 
 namespace seethru::detail {
 
