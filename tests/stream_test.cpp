@@ -80,7 +80,7 @@ struct stir {
 // A kernel may start before the last has ended. Each of these reads what the last wrote, and writes what it
 // read.
 TEST_F(Stream, ShortCallsSeeEachOthersResults) {
-  constexpr index_t side = 384;
+  static constexpr index_t side = 384;
   const auto step = [](const auto& ex, unsigned* elements, unsigned* totals, const auto& read_back) {
     const auto matrix = st::view(elements, side, side);
     st::reduce_into(ex, st::along(matrix, 1), st::view(totals, side));
