@@ -43,8 +43,8 @@ endfunction()
 
 set(iterator_sources meta_test.cpp iterator_laws_test.cpp iterator_kinds_test.cpp view_test.cpp nd_view_test.cpp
                      rearranged_view_test.cpp porting_test.cpp)
-set(kernel_sources memory_test.cpp copy_test.cpp composition_test.cpp reduce_test.cpp limits_test.cpp
-                   nd_copy_test.cpp along_test.cpp overlap_test.cpp element_test.cpp rearrange_test.cpp)
+set(kernel_sources memory_test.cpp copy_test.cpp composition_test.cpp reduce_test.cpp guard_page_test.cpp
+                   trace_test.cpp nd_copy_test.cpp along_test.cpp overlap_test.cpp element_test.cpp rearrange_test.cpp)
 set(ordered_sources scan_test.cpp select_test.cpp segment_test.cpp histogram_test.cpp)
 set(group_sources statistics_test.cpp transform_groups_test.cpp)
 

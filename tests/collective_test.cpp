@@ -1,4 +1,5 @@
 // Each collective alone, in a kernel of a few lines. SYCL's CPU device runs these at warp widths 32 and 64.
+#include <cstdlib>
 #include <numeric>
 
 #include "support/affine.hpp"
@@ -574,6 +575,15 @@ TEST_F(Collective, AKernelOfAnySizeIsLaunched) {
   std::iota(std::begin(body.table), std::end(body.table), 0);
   EXPECT_EQ(results_of(body), tabulate<int>(threads(), [](int t) { return 9'000 - 35 * t; }));
 }
+
+#if SEETHRU_DEFAULT_SYCL
+// DPC++'s CPU device takes its width from this variable, but silently ignores it under some of its options.
+TEST_F(Collective, SubGroupsHaveTheWidthThatTheEnvironmentAsksFor) {
+  const char* const width = std::getenv("CL_CONFIG_CPU_VECTORIZER_MODE");  // NOLINT(concurrency-mt-unsafe)
+  if (width == nullptr) GTEST_SKIP() << "it asks for none";
+  EXPECT_EQ(std::to_string(lanes()), width);
+}
+#endif
 
 }  // namespace
 }  // namespace tests

@@ -74,13 +74,12 @@ void reduce_by_index(const Backend& backend, const index_groups<View, Indices>& 
         {op}, detail::needed_empty("reduce_into: a group may be empty", op)};
     const auto reduce_to = [&](const auto& to) {
       auto results = detail::output_table(algorithm, to);
-      using stored = stored_in<decltype(results.template sited<Backend>())>;
-      const auto storing = [&] { return stored{results.template sited<Backend>()}; };
+      const auto storing = [&] { return results.template storing<Backend>(); };
       if (groups.indices.empty())
         return detail::give_empty_results(backend, algorithm, count, op, storing, results);
       detail::tally_by_index(
           backend, algorithm, groups, op,
-          [&] { return giving_results<decltype(op), stored>{finish, storing()}; }, results);
+          [&] { return giving_results<decltype(op), decltype(storing())>{finish, storing()}; }, results);
     };
     detail::write_safely(backend, algorithm, {count, false}, detail::views_of(groups), reduce_to,
                          detail::receiving<result>(out));

@@ -4,7 +4,8 @@
 #include <type_traits>
 
 #include <seethru/algorithm/overlap_guard.hpp>
-#include <seethru/algorithm/safeguards.hpp>
+#include <seethru/algorithm/reachable.hpp>
+#include <seethru/algorithm/repeated_output.hpp>
 #include <seethru/algorithm/side_table.hpp>
 #include <seethru/program/compile.hpp>
 #include <seethru/program/program.hpp>

@@ -113,9 +113,7 @@ void reduce_groups_into(const Backend& backend, const axis_groups<View>& grouped
       auto results = detail::output_table("reduce_into", to);
       if (groups == 0) return call_trace("reduce_into", Backend::name).print("none", in.shape(), 0);
 
-      const auto output = [&] {
-        return stored_in<decltype(results.template sited<Backend>())>{results.template sited<Backend>()};
-      };
+      const auto output = [&] { return results.template storing<Backend>(); };
       if (in.empty()) return detail::give_empty_results(backend, "reduce_into", groups, op, output, results);
       detail::reduce_groups(backend, "reduce_into", in, axes, op, output, results);
     };

@@ -83,9 +83,9 @@ void reduce_groups_into(const Backend& backend, const row_segment_groups<View, O
     const auto reduce_to = [&](const auto& to) {
       auto results = detail::output_table(algorithm, to);
       const auto launch = [&](const auto& layout, const auto& in) {
-        const giving_results<operation, stored_in<decltype(results.template sited<Backend>())>> output{
+        const giving_results<operation, decltype(results.template storing<Backend>())> output{
             {{op}, detail::needed_empty("reduce_into: a segment may be empty", op)},
-            {results.template sited<Backend>()}};
+            results.template storing<Backend>()};
         detail::reduce_row_segments(backend, layout, in, op, output);
       };
       detail::on_row_segments<operation>(backend, algorithm, groups, launch, results);
@@ -139,9 +139,9 @@ void transform_row_segments(const Backend& backend, const Groups& groups, const 
         sparing_chunk_bits(groups.elements.size(), sizeof(typename decltype(groups.elements)::value_type),
                            sizeof(typename tallying<Operation>::partial));
 
-    using output = stored_in<decltype(results.template sited<Backend>())>;
+    using output = decltype(results.template storing<Backend>());
     using keeper = keeping_results<result, output>;
-    const kept_results<result, Backend, output> kept(backend, count, {results.template sited<Backend>()});
+    const kept_results<result, Backend, output> kept(backend, count, results.template storing<Backend>());
     detail::reduce_row_segments(
         backend, sparing, in, op,
         giving_results<Operation, keeper>{

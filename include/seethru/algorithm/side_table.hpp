@@ -1,7 +1,8 @@
 // The views that a call looks up by index, beside the source that it walks through.
 #pragma once
 
-#include <seethru/algorithm/safeguards.hpp>
+#include <seethru/algorithm/repeated_output.hpp>
+#include <seethru/program/actions.hpp>
 #include <seethru/program/compile.hpp>
 #include <seethru/program/program.hpp>
 
@@ -17,6 +18,12 @@ struct side_table {
   template <class Backend>
   auto sited() const {
     return siting<typename Backend::site>::template on_source<How>(elements.source);
+  }
+
+  /// What stores each group's result there. Take it only when launching, too.
+  template <class Backend>
+  auto storing() const {
+    return stored_in<decltype(sited<Backend>())>{sited<Backend>()};
   }
 
   index_t capacity() const { return summary_of<Source>::fits_any_shape ? largest_index / 2 : elements.size; }

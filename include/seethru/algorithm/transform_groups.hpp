@@ -69,9 +69,7 @@ struct group_transform {
   }
 
  private:
-  auto output() const {
-    return stored_in<decltype(results.template sited<Backend>())>{results.template sited<Backend>()};
-  }
+  auto output() const { return results.template storing<Backend>(); }
 };
 
 template <class F, class... Sources>

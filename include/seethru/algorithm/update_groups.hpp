@@ -14,9 +14,9 @@ namespace seethru::detail {
 template <class Backend, class View, class Indices, class Operation, class Results>
 void store_present(const Backend& backend, const index_groups<View, Indices>& groups, const Operation& op,
                    Results& results) {
-  using stored = stored_in<decltype(results.template sited<Backend>())>;
+  using stored = decltype(results.template storing<Backend>());
   const auto output = [&] {
-    return giving_present_results<Operation, stored>{{op}, {results.template sited<Backend>()}};
+    return giving_present_results<Operation, stored>{{op}, results.template storing<Backend>()};
   };
   detail::tally_by_index(backend, "update_groups", groups, op, output, results);
 }
@@ -24,8 +24,7 @@ void store_present(const Backend& backend, const index_groups<View, Indices>& gr
 template <class Backend, class View, class Operation, class Results>
 void store_present(const Backend& backend, const axis_groups<View>& groups, const Operation& op,
                    Results& results) {
-  using stored = stored_in<decltype(results.template sited<Backend>())>;
-  const auto output = [&] { return stored{results.template sited<Backend>()}; };
+  const auto output = [&] { return results.template storing<Backend>(); };
   detail::reduce_groups(backend, "update_groups", groups.elements, groups.axes, op, output, results);
 }
 

@@ -31,7 +31,7 @@ SEETHRU_NO_INLINE void add_to_table(const Program& program, const Row row, index
       const auto place = static_cast<index_t>(
           static_cast<std::uint64_t>(detail::index_at(program, row.at(k))) - wanted.first);
       listed[count] = {k, static_cast<std::uint32_t>(place)};
-      count += is_index_below(place, wanted.length) ? 1 : 0;
+      count += is_within(place, wanted.length) ? 1 : 0;
     }
     for (int i = 0; i < count; ++i) {
       own.prefetch(listed[smaller(i + cpu_tuning::entries_ahead, count - 1)].place);
@@ -39,7 +39,7 @@ SEETHRU_NO_INLINE void add_to_table(const Program& program, const Row row, index
     }
   } else {
     for (int k = 0; k < length; ++k) {
-      if (const index_t group = detail::index_at(program, row.at(k)); is_index_below(group, wanted.length))
+      if (const index_t group = detail::index_at(program, row.at(k)); is_within(group, wanted.length))
         add(k, group);
     }
   }

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <seethru/platform/config.hpp>
+#include <seethru/platform/std.hpp>
 
 namespace seethru::detail {
 
 inline constexpr index_t largest_index = INT64_MAX;
+inline constexpr int widest_access = 16;  ///< In bytes.
 
 /// The lowest and highest offsets of a nonempty array.
 struct offset_range {
@@ -28,6 +30,11 @@ SEETHRU_INLINE constexpr T larger(T a, T b) {
 SEETHRU_INLINE constexpr index_t clamped(index_t x, index_t low, index_t high) {
   return smaller(larger(x, low), high);
 }
+/// Whether `0 <= index < count`, in one comparison.
+template <class Index>
+SEETHRU_INLINE constexpr bool is_within(Index index, Index count) {
+  return static_cast<std::make_unsigned_t<Index>>(index) < static_cast<std::make_unsigned_t<Index>>(count);
+}
 /// For `count >= 0` and `size > 0`.
 SEETHRU_INLINE constexpr index_t ceil_div(index_t count, index_t size) {
   return (count / size) + (count % size != 0 ? 1 : 0);
@@ -45,6 +52,11 @@ SEETHRU_INLINE constexpr index_t power_of_two_from(index_t count) {
 /// The greatest that is at most `count`, or 1.
 SEETHRU_INLINE constexpr int power_of_two_up_to(index_t count) {
   return static_cast<int>(power_of_two_from(larger(count, 1) + 1) / 2);
+}
+
+/// The greatest power of two that divides `bytes`, up to `most`.
+SEETHRU_FN constexpr int alignment_of(int bytes, int most = widest_access) {
+  return (bytes | most) & -(bytes | most);
 }
 
 /// The place of the first largest element from `first` up to `last`.

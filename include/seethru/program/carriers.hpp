@@ -20,7 +20,7 @@ concept carried_whole = plain_bytes<T> && sizeof(T) <= Largest && alignof(T) <= 
 SEETHRU_ANY_CALLEE
 template <class T>
 SEETHRU_INLINE T settled(const T& value) {
-  using word = unsigned_t<access_for(sizeof(T))>;
+  using word = unsigned_t<alignment_of(sizeof(T))>;
   word words[sizeof(T) / sizeof(word)];
   detail::copy_bytes(words, detail::address_of(value), sizeof(T));
   for (word& each : words) {

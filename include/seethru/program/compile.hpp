@@ -3,6 +3,7 @@
 
 #include <seethru/program/program.hpp>
 #include <seethru/program/rearranged.hpp>
+#include <seethru/source/traverse.hpp>
 
 namespace seethru::detail {
 

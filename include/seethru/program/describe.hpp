@@ -4,6 +4,7 @@
 #include <seethru/layout/straighten.hpp>
 #include <seethru/program/walk.hpp>
 #include <seethru/source/rearrangement.hpp>
+#include <seethru/source/traverse.hpp>
 
 namespace seethru::detail {
 

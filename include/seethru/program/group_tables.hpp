@@ -35,11 +35,6 @@ SEETHRU_INLINE decltype(auto) element_at(const Program& program, const Position&
   return detail::read(detail::slot_at<1>(program.children), position);
 }
 
-/// Whether `0 <= index < end`, in one comparison.
-SEETHRU_INLINE bool is_index_below(index_t index, index_t end) {
-  return static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(end);
-}
-
 /// One level of the tree. The last has a single table, which is the `output`.
 template <class Operation, class Output>
 struct table_level {

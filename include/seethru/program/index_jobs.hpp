@@ -19,7 +19,7 @@ struct index_keys {
 
   SEETHRU_INLINE std::uint32_t key_at(index_t position) const {
     const index_t index = detail::to_index(detail::read(indices, position));
-    return is_index_below(index, groups) ? static_cast<std::uint32_t>(index) : groups;
+    return is_within<index_t>(index, groups) ? static_cast<std::uint32_t>(index) : groups;
   }
   SEETHRU_INLINE static bool wants(index_t /*first*/, index_t /*end*/) { return true; }
 };

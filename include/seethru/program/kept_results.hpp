@@ -42,7 +42,7 @@ struct keeping_results {
   SEETHRU_INLINE const Result& operator[](index_t group) const {
     if constexpr (plain_bytes<Result>) {
       // Scratch is well aligned, so a result of several numbers can come in one load.
-      constexpr int alignment = alignment_of(sizeof(Result), widest_access);
+      constexpr int alignment = alignment_of(sizeof(Result));
       return *static_cast<const Result*>(__builtin_assume_aligned(kept + group, alignment));
     } else {
       return *kept[group];

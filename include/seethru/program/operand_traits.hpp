@@ -7,11 +7,7 @@
 
 namespace seethru::detail {
 
-inline constexpr int widest_access = 16;
 inline constexpr int sector_bytes = 32;  ///< The least that a cache moves.
-
-/// The greatest power of two that divides `bytes`, up to `most`.
-SEETHRU_FN constexpr int alignment_of(int bytes, int most) { return (bytes | most) & -(bytes | most); }
 
 struct operand_traits {
   int bytes = 0;  ///< Of an element; 0 for a counter, constant or sink.
@@ -28,7 +24,7 @@ struct operand_traits {
     return width / alignment_of(bytes, width);
   }
   /// The bytes in one access to a vector of `elements`.
-  SEETHRU_FN constexpr int width(int elements) const { return alignment_of(bytes * elements, widest_access); }
+  SEETHRU_FN constexpr int width(int elements) const { return alignment_of(bytes * elements); }
   /// Whether that beats an access an element.
   SEETHRU_FN constexpr bool is_wide(int elements) const {
     return staged && !is_texture && width(elements) >= 4 && width(elements) > alignment;

@@ -7,14 +7,9 @@
 
 namespace seethru::detail {
 
-/// The widest access that moves objects of so many bytes, when they lie side by side.
-SEETHRU_INLINE constexpr int access_for(std::size_t bytes) {
-  return static_cast<int>(smaller(bytes & (~bytes + 1), std::size_t{16}));
-}
-
 /// Holds a `T`, and needs of it neither a default constructor nor an assignment.
 template <class T>
-class alignas(access_for(sizeof(T))) plain {
+class alignas(alignment_of(sizeof(T))) plain {
  public:
   plain() = default;
   SEETHRU_INLINE explicit plain(T value) { detail::copy_bytes(parts_, detail::address_of(value), sizeof(T)); }
@@ -32,7 +27,7 @@ class alignas(access_for(sizeof(T))) plain {
     T value;
     SEETHRU_INLINE room() : none() {}
   };
-  using part = unsigned_t<access_for(sizeof(T))>;
+  using part = unsigned_t<alignment_of(sizeof(T))>;
 
   part parts_[sizeof(T) / sizeof(part)];
 };
@@ -55,7 +50,7 @@ struct valueless {};
 /// Whether a key and its value move in one access. Other pairs are kept in two arrays, to spare the padding.
 template <class Key, class Value>
 inline constexpr bool moves_as_one =
-    sizeof(Key) == sizeof(Value) && access_for(2 * sizeof(Key)) == 2 * sizeof(Key);
+    sizeof(Key) == sizeof(Value) && alignment_of(2 * sizeof(Key)) == 2 * sizeof(Key);
 
 template <class Key, class Value = valueless>
 struct alignas(moves_as_one<Key, Value> ? 2 * sizeof(Key)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <seethru/program/rearranged.hpp>
+#include <seethru/source/traverse.hpp>
 
 namespace seethru::detail {
 

@@ -5,6 +5,7 @@
 #include <seethru/program/program.hpp>
 #include <seethru/program/rearranged.hpp>
 #include <seethru/reducer/reducer.hpp>
+#include <seethru/source/traverse.hpp>
 #include <seethru/source/windows.hpp>
 
 namespace seethru::detail {

@@ -3,6 +3,7 @@
 // Searches for them are templates of their `Index`, which is `int` where every size is known to allow that.
 #pragma once
 
+#include <seethru/meta/bounds.hpp>
 #include <seethru/source/divisor.hpp>
 
 namespace seethru::detail {
@@ -31,11 +32,5 @@ struct row_and_column {
         column(position - (row * static_cast<Index>(row_length.value()))),
         length(static_cast<Index>(row_length.value())) {}
 };
-
-/// Whether `0 <= index < count`, in one comparison.
-template <class Index>
-SEETHRU_INLINE constexpr bool is_within(Index index, Index count) {
-  return static_cast<std::make_unsigned_t<Index>>(index) < static_cast<std::make_unsigned_t<Index>>(count);
-}
 
 }  // namespace seethru::detail

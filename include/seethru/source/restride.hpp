@@ -1,8 +1,8 @@
 // Changes of layout. Each rewrites the leaves' offsets and strides, and leaves the nodes as they are.
 #pragma once
 
-#include <seethru/source/node.hpp>
 #include <seethru/source/survey.hpp>
+#include <seethru/source/traverse.hpp>
 #include <seethru/source/unravelled.hpp>
 
 namespace seethru::detail {

@@ -218,6 +218,7 @@ class stream_memory : protected checked_runtime<Runtime> {
       return true;
     }
     auto done = static_cast<typename Runtime::event>(left.event);
+    // With no event nothing says when the kernels have ended, so the texture stays bound for good.
     if (done == nullptr && !base::succeeded(Runtime::record_new(done, queue))) return true;
     left.event = done;
     if (!base::succeeded(Runtime::query(done))) return false;

@@ -55,7 +55,7 @@ struct adding_by_index {
 
   SEETHRU_DEVICE index_t bin(const auto& program, const auto& position) const {
     const index_t index = detail::index_at(program, position);
-    return is_index_below(index, groups) ? index : -1;
+    return is_within<index_t>(index, groups) ? index : -1;
   }
   SEETHRU_DEVICE amount_type amount_at([[maybe_unused]] const auto& program,
                                        [[maybe_unused]] const auto& position) const {
@@ -161,7 +161,7 @@ struct histogram_kernel : histogram_plan {
         slot = claimed_slot(owners, last_bin);
         if (slot < 0) totals.add(block, last_bin, run);
       }
-      if (is_index_below(slot, slots)) detail::add_atomically(copy[static_cast<int>(slot) * copies], run);
+      if (is_within<index_t>(slot, slots)) detail::add_atomically(copy[static_cast<int>(slot) * copies], run);
     };
     for_positions(block, [&](const auto& position) {
       if (const index_t bin = rule.bin(loader.program, position); bin != last_bin) {

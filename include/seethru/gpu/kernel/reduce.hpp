@@ -2,7 +2,7 @@
 // threads share, and which may be split among blocks.
 #pragma once
 
-#include <seethru/gpu/grid/last_block.hpp>
+#include <seethru/gpu/grid/reduce.hpp>
 #include <seethru/gpu/thread/prefetch.hpp>
 #include <seethru/gpu/thread/reduce_fragment.hpp>
 #include <seethru/gpu/thread/row_fragments.hpp>

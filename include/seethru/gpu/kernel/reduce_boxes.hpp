@@ -4,7 +4,7 @@
 #pragma once
 
 #include <seethru/gpu/block/box_groups.hpp>
-#include <seethru/gpu/grid/last_block.hpp>
+#include <seethru/gpu/grid/reduce.hpp>
 
 namespace seethru::detail {
 

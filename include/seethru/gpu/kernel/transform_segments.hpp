@@ -2,7 +2,7 @@
 // takes one piece of the merge path, so no mix of lengths is slow.
 #pragma once
 
-#include <seethru/gpu/block/flag_heads.hpp>
+#include <seethru/gpu/block/warp_tiles.hpp>
 #include <seethru/gpu/warp/find_tile.hpp>
 #include <seethru/gpu/warp/segment_labels.hpp>
 #include <seethru/program/group_result.hpp>

@@ -39,7 +39,7 @@ SEETHRU_PLANNING void launch_group_tables(const Backend& gpu, const Loader& load
   using kernel = group_tables_kernel<Loader, Operation, Output>;
   using level = table_level<Operation, Output>;
   const int shared_bytes = static_cast<int>(groups) * plan.tables * kernel::tables_type::entry_bytes;
-  detail::blocks_at_once<kernel>(gpu, shared_bytes);  // which lets it take more than usual
+  detail::allow_large_shared<kernel>(gpu, shared_bytes);
   const index_t blocks = ceil_div(size, index_t{plan.share} * gpu.limits().block_size);
   detail::through_tables(
       gpu, level{{op}, output, groups, blocks, nullptr},

@@ -17,8 +17,7 @@ SEETHRU_PLANNING void add_to_bins(const Backend& gpu, const Loader& loader, inde
       plan_histogram(size, Loader::bytes, Rule::counts_bytes ? 256 : bins, sizeof(amount), gpu.limits());
   using kernel_type = histogram_kernel<Loader, Rule, totals>;
   const int shared_bytes = plan.shared_bytes(sizeof(amount));
-  if (shared_bytes > gpu.limits().shared_bytes)
-    detail::blocks_at_once<kernel_type>(gpu, shared_bytes);  // which lets it take so much
+  detail::allow_large_shared<kernel_type>(gpu, shared_bytes);
   const auto add_in = [&](unsigned* memory, unsigned* ticket) {
     const kernel_type kernel{plan, loader, rule, size, {memory, bins, size > UINT32_MAX, output}, ticket};
     detail::launch(gpu, kernel, plan.blocks(), shared_bytes);

@@ -76,6 +76,13 @@ index_t blocks_at_once(const Backend& gpu, int shared_bytes) {
   return gpu.template blocks_at_once<launched_t<Backend, Kernel>>(shared_bytes);
 }
 
+/// Must come before a launch that may take more than `shared_bytes` of the limits, unless `blocks_at_once`
+/// has.
+template <class Kernel, gpu_backend Backend>
+void allow_large_shared(const Backend& gpu, int shared_bytes) {
+  if (shared_bytes > gpu.limits().shared_bytes) detail::blocks_at_once<Kernel>(gpu, shared_bytes);
+}
+
 /// Calls `step(i)` for each `i` below `count`. It checks nothing, and compiles one small kernel.
 template <gpu_backend Backend, class Step>
 void for_each_index(const Backend& gpu, index_t count, const Step& step) {

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include <seethru/backend/executor.hpp>
-#include <seethru/gpu/grid/last_block.hpp>
+#include <seethru/gpu/grid/reduce.hpp>
 #include <seethru/gpu/thread/row_fragments.hpp>
 #include <seethru/tuning/plans.hpp>
 

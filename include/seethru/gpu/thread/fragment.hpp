@@ -3,6 +3,7 @@
 
 #include <seethru/gpu/thread/rearranged.hpp>
 #include <seethru/gpu/thread/vectors.hpp>
+#include <seethru/source/traverse.hpp>
 
 namespace seethru::detail {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seethru/program/operand_traits.hpp>
+#include <seethru/source/traverse.hpp>
 #include <seethru/tuning/kernels.hpp>
 
 namespace seethru::detail {

@@ -58,7 +58,6 @@ template <class Shape, int Operands, int MostAxes, bool Blocked = false>
 struct row_fragments : row_plan<Operands, MostAxes> {
   using shape = Shape;
   using position = offsets<Operands>;
-  static constexpr bool is_blocked = Blocked;
 
   SEETHRU_DEVICE bool has_short_rows() const { return MostAxes > 1 && this->short_row_threads > 0; }
 

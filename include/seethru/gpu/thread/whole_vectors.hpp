@@ -8,7 +8,7 @@ namespace seethru::detail {
 
 /// The bytes in one access to a vector.
 template <class T, int Elements>
-inline constexpr int vector_access = alignment_of(sizeof(T) * Elements, widest_access);
+inline constexpr int vector_access = alignment_of(sizeof(T) * Elements);
 
 /// Returns false if it cannot load all that is `wanted`. The requests
 /// start at element 0, and have the same number of elements, which is not 0.

@@ -9,7 +9,7 @@ namespace seethru::detail {
 template <class T, lane_vector Vector>
 class held_vector {
   static constexpr int bytes = Vector::size * sizeof(T);
-  static constexpr int width = alignment_of(bytes, widest_access);
+  static constexpr int width = alignment_of(bytes);
 
  public:
   SEETHRU_DEVICE const T& operator()(int k) const { return *reinterpret_cast<const T*>(&elements_[k]); }

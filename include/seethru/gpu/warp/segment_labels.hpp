@@ -35,7 +35,7 @@ class segment_labels {
     if (detail::from_lane(block, end_, 0) < vector.round.end) {
       mark_ends(block, vector);
       const mark* const mine = marks_ + (detail::lane_of(block) * Vector::size);
-      constexpr int alignment = alignment_of(sizeof(own), widest_access);
+      constexpr int alignment = alignment_of(sizeof(own));
       detail::copy_bytes(&own, __builtin_assume_aligned(mine, alignment), sizeof(own));
 
       // A lane goes on from the last label of the nearest earlier lane that has a new one.

@@ -1,35 +1,15 @@
-// What every call refuses before it launches: memory that the device cannot reach, and outputs that repeat.
+// Refuses an output whose elements share one place.
 #pragma once
 
 #include <cstddef>
-#include <span>
 
 #include <seethru/algorithm/memory_map.hpp>
 #include <seethru/program/program.hpp>
 #include <seethru/program/rearranged.hpp>
+#include <seethru/source/traverse.hpp>
 #include <seethru/view/forms.hpp>
 
 namespace seethru::detail {
-
-/// One reachable element is enough, since a mask may keep a call off the others.
-template <class Backend>
-SEETHRU_PLANNING void check_reachable(const Backend& backend, const char* algorithm,
-                                      std::span<const mapped_leaf> map) {
-  const footprint* checked = nullptr;
-  for (const footprint& leaf : map) {
-    // Asking the runtime takes time, and the boxes of a stencil all lie in one array.
-    if (checked != nullptr && leaf.lowest != nullptr && leaf.spans_meet(*checked)) continue;
-    checked = &leaf;
-    const index_t last = leaf.bounded ? leaf.span - 1 : leaf.span;
-    const bool reached = leaf.lowest != nullptr &&
-                         (backend.reaches(leaf.lowest) || backend.reaches(leaf.lowest + (leaf.span / 2)) ||
-                          backend.reaches(leaf.lowest + last));
-    if (reached) continue;
-    fail(algorithm, ": the ", Backend::name, " device cannot reach the ", leaf.span, " bytes of ",
-         leaf.written ? "out" : "in",
-         leaf.lowest == nullptr ? ": the pointer is null" : ": upload host data, or use cpu_executor");
-  }
-}
 
 template <class Origin>
 inline constexpr bool is_stored = is_memory<innermost_t<Origin>> || is_foreign<innermost_t<Origin>>;

@@ -1,5 +1,4 @@
-// The edges of memory, and what the library says about its own work.
-#include <cstdlib>
+// Inputs at the very edges of their memory.
 #include <memory>
 #include <numeric>
 
@@ -7,7 +6,6 @@
 #include "support/device.hpp"
 #include "support/guarded_pages.hpp"
 #include "support/layouts.hpp"
-#include "support/own_kernel.hpp"
 
 namespace tests {
 namespace {
@@ -83,41 +81,6 @@ TEST_F(GuardPages, AMaskIteratorNeverTouchesARejectedElement) {
     st::fill(device(), masked, 3);
     EXPECT_EQ(st::reduce(device(), masked), 3 * accepted);
   }
-}
-
-#if SEETHRU_DEFAULT_SYCL
-// DPC++'s CPU device takes its width from this variable, but silently ignores it under some of its options.
-using SubGroups = needs_device;
-TEST_F(SubGroups, HaveTheWidthThatTheEnvironmentAsksFor) {
-  const char* const width = std::getenv("CL_CONFIG_CPU_VECTORIZER_MODE");  // NOLINT(concurrency-mt-unsafe)
-  if (width == nullptr) GTEST_SKIP() << "it asks for none";
-  EXPECT_EQ(std::to_string(warp_size()), width);
-}
-#endif
-
-/// Runs its statement in a new process, since the environment is read once.
-class TraceDeathTest : public needs_device {
- protected:
-  void SetUp() override {
-    setenv("SEETHRU_TRACE", "1", 1);  // NOLINT(concurrency-mt-unsafe)
-    needs_device::SetUp();
-  }
-  void TearDown() override { unsetenv("SEETHRU_TRACE"); }  // NOLINT(concurrency-mt-unsafe)
-
-  [[noreturn]] static void sum_and_exit(index_t stride) {
-    st::buffer<std::uint8_t> bytes(device(), 3 * 4'321);
-    sum_of_bytes(st::view(bytes.data(), st::shape{4'321}, st::strides{stride}));
-    std::_Exit(0);
-  }
-};
-
-TEST_F(TraceDeathTest, PrintsOneLineWithTheKernelAndShape) {
-  EXPECT_EXIT(sum_and_exit(1), testing::ExitedWithCode(0),
-              "^[^\n]*reduce[^\n]*kernel=[^\n]*4321[^\n]*width=[^\n]*\n$");
-}
-
-TEST_F(TraceDeathTest, SaysWhyAFasterPathWasNotTaken) {
-  EXPECT_EXIT(sum_and_exit(3), testing::ExitedWithCode(0), "stride");
 }
 
 }  // namespace
