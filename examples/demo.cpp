@@ -11,6 +11,7 @@
 #include <iostream>
 #include <new>
 #include <string>
+#include <string_view>
 
 #include "read_file.hpp"
 
@@ -162,9 +163,11 @@ void run(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 2) {
-    std::cerr << "usage: demo FILE\nCounts the lines, words and bytes of FILE, and computes a checksum.\n";
-    return 2;
+  const bool wants_help = argc == 2 && std::string_view(argv[1]) == "--help";
+  if (argc != 2 || wants_help) {
+    (wants_help ? std::cout : std::cerr)
+        << "usage: demo FILE\nCounts the lines, words and bytes of FILE, and computes a checksum.\n";
+    return wants_help ? 0 : 2;
   }
   run(argv[1]);
   return 0;

@@ -78,6 +78,7 @@ expect_counts "$work/long"
 expect_counts "$work/long" <(cat "$work/long")
 if [[ -r /proc/version ]]; then expect_counts /proc/version; fi
 
+[[ $("$demo" --help) == usage:* ]] || fail "--help gives no usage"
 expect_error "$work/missing" "No such file or directory"
 expect_error "$work" "Is a directory"
 chmod 0 "$work/one_letter"
