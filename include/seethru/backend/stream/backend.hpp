@@ -52,7 +52,7 @@ class stream_backend : public stream_memory<Runtime> {
   template <class Kernel>
   void launch(const Kernel& kernel, index_t blocks, int shared_bytes) const {
     static_assert(sizeof(Kernel) <= argument_bytes);
-    thread_local launcher known;
+    thread_local launcher known{!requires { requires Kernel::starts_on_idle_device; }};
     launch(reinterpret_cast<const void*>(&run_kernel<Kernel>), &kernel, blocks, shared_bytes, known);
   }
 
@@ -65,13 +65,15 @@ class stream_backend : public stream_memory<Runtime> {
 
   /// The runtime's fastest call that may start some kernel on a device.
   struct launcher {
+    bool may_be_early;
     const device_state* device = nullptr;
     decltype(&Runtime::launch) call = &Runtime::launch;
 
     void choose([[maybe_unused]] const void* function) {
       if constexpr (requires { Runtime::may_launch_early(function); }) {
         if (const device_state* const now = &base::current(); std::exchange(device, now) != now)
-          call = Runtime::may_launch_early(function) ? &Runtime::launch_early : &Runtime::launch;
+          call =
+              may_be_early && Runtime::may_launch_early(function) ? &Runtime::launch_early : &Runtime::launch;
       }
     }
   };

@@ -22,8 +22,9 @@ concept thread_block = requires(const T& block, unsigned* counter, std::uint64_t
   // 16 bytes from global to shared memory. A thread's copies are done when it has called the second.
   block.start_copy(slot, slot);
   block.finish_copies();
-  // A kernel may start before those ahead of it end. If it sets `awaits_earlier_kernels`, each thread
-  // must call this before it touches global memory, other than to prefetch. The back end does so for others.
+  // A kernel may start before those ahead of it end, unless it sets `starts_on_idle_device`. If it sets
+  // `awaits_earlier_kernels`, each thread must call this before it touches global memory, other than to
+  // prefetch. The back end does so for others.
   block.await_earlier_kernels();
   // The first two order other accesses across the device. The others are relaxed atomics, and an add
   // returns the old count.
