@@ -14,6 +14,7 @@
 #include <seethru/cpu/sort.hpp>
 #include <seethru/cpu/top_k.hpp>
 #include <seethru/cpu/transform_groups.hpp>
+#include <seethru/cpu/transform_segments.hpp>
 #include <seethru/platform/config.hpp>
 
 #if SEETHRU_HAS_CUDA || SEETHRU_HAS_HIP || SEETHRU_HAS_SYCL

@@ -4,37 +4,12 @@
 
 #include <seethru/cpu/each.hpp>
 #include <seethru/cpu/reduce.hpp>
-#include <seethru/cpu/row_loader.hpp>
+#include <seethru/cpu/row_with_results.hpp>
 #include <seethru/program/compile.hpp>
 #include <seethru/program/group_result.hpp>
 #include <seethru/program/kept_results.hpp>
-#include <seethru/program/segments.hpp>
 
 namespace seethru::detail {
-
-/// A row from element `first` on, with `result_at(k)` beside each element.
-template <class Row, class ResultAt>
-struct row_with_results {
-  Row row;
-  index_t first;
-  ResultAt result_at;
-
-  auto at(index_t k) const {
-    return beside_result<decltype(row.at(k)), std::remove_cvref_t<decltype(result_at(k))>>{row.at(first + k),
-                                                                                           result_at(k)};
-  }
-};
-
-/// Runs the program on `count` elements of one group. A plain result is copied, so that no store can change
-/// it.
-template <class Program, class Row, class Result>
-void transform_piece(const Program& program, const Row& row, index_t first, int count, const Result& result) {
-  const std::conditional_t<plain_bytes<Result>, const Result, const Result&> own = result;
-  const auto result_at = [one = detail::address_of(own)](index_t /*k*/) -> const Result& {
-    return *static_cast<const Result*>(one);
-  };
-  detail::run_row(program, row_with_results<Row, decltype(result_at)>{row, first, result_at}, count);
-}
 
 /// Returns false, having done nothing, unless each group is one row of a panel.
 template <int MostAxes, class Program, class Operation, class Output>
@@ -101,40 +76,6 @@ void launch_transform_groups(const cpu_backend& cpu, const Program& program, con
         return results[group + (k * apart)];
       };
       detail::run_row(program, row_with_results<Row, decltype(result_at)>{row, 0, result_at}, length);
-    });
-  });
-}
-
-/// Runs the program on a row that has these `positions` of a tile, of whose segments `label` have ended
-/// earlier. Returns how many have then. It copies its arguments, so that they stay in registers.
-template <class Program, class Row, class Offsets, class Results>
-int transform_pieces(const Program& program, const Row row, const tile_range positions,
-                     const segment_heads<Offsets> heads, const segment_tile tile, int label,
-                     const Results results) {
-  for (int done = positions.begin; done < positions.end; ++label) {
-    const index_t segment = smaller(tile.first_segment + label, heads.segments - 1);
-    const int end = label < tile.segments ? heads.place(tile, heads.offset(segment + 1)) : INT32_MAX;
-    const int count = smaller(end, positions.end) - done;
-    if (count > 0 && results.has(segment))
-      detail::transform_piece(program, row, done - positions.begin, count, results[segment]);
-    if (end > positions.end) break;
-    done = larger(done, end);
-  }
-  return label;
-}
-
-/// `loader` has the whole program, and `results` the result of each segment.
-template <class Offsets, class Loader, class Results>
-void launch_transform_segments(const cpu_backend& cpu, const segment_heads<Offsets>& heads,
-                               const Loader& loader, const Results& results) {
-  const index_t tiles = ceil_div(heads.items(), cpu_tuning::task);
-  cpu.run_tasks(tiles, [&](index_t number) {
-    const segment_tile tile = heads.tile({number, tiles, cpu_tuning::task});
-    if constexpr (has_assertions) heads.check(tile);
-    int label = 0;
-    loader.for_rows(tile, [&](const auto& row, int first, int length) {
-      label = detail::transform_pieces(loader.program, row, {0, first, first + length}, heads, tile, label,
-                                       results);
     });
   });
 }

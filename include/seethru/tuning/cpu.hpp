@@ -27,6 +27,10 @@ struct cpu_tuning {
   static constexpr int windows_down = 6;         ///< About how many windows tall such a tile is.
   static constexpr int pixel_square = 64;        ///< Its side, in a transpose.
   static constexpr int flags_at_once = 1024;
+  static constexpr int short_segment = 16;       ///< Up to this mean length, uneven segments are labelled.
+  static constexpr int sampled_segments = 16;    ///< Whose lengths say whether a tile's are uneven.
+  static constexpr int labelled_at_once = 1024;  ///< Positions.
+  static constexpr int label_stride = 32;
   static constexpr int folds_in_a_split = 32;      ///< * Of a strip.
   static constexpr index_t stack_counters = 2048;  ///< Of a histogram.
   static constexpr int long_count = 4096;          ///< From here bytes are counted in four tables.
