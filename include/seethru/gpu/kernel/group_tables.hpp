@@ -37,7 +37,7 @@ struct group_tables_kernel : group_tables_plan {
       for (int k = 0; k < Vector::size; ++k) {
         const index_t group = vector.has(k) ? detail::index_at(loader.program, vector.at(k)) : -1;
         tally_of<Operation> mine;
-        if (is_within(group, groups))
+        if (is_within<index_t>(group, groups))
           mine.emplace(
               level.op.lift(detail::element_at(loader.program, vector.at(k)), base + vector.first + k));
         own.add(block, level.op, mine ? static_cast<int>(group) : groups, mine);
