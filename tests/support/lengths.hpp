@@ -16,7 +16,8 @@ inline void for_each_mix(const std::function<void(const indices&)>& check) {
       [] { return random_between(0, 9) == 0 ? random_between(1, 60) : 0; },
       [] { return random_between(0, 20'000) == 0 ? random_between(1, 50'000) : 0; },
       [] { return random_between(0, 70'000); },
-      ragged};
+      ragged,
+      [] { return random_between(0, 999) == 0 ? 2'000 : random_between(0, 6); }};
   for (std::size_t mix = 0; mix < mixes.size(); ++mix) {
     for (const index_t items : {0, 1, 40, 1'000, 8'192, 33'000, 300'000}) {
       indices offsets{0};

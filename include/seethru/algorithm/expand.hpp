@@ -40,7 +40,9 @@ struct within_segment {
   template <class Value>
   SEETHRU_INLINE value_t<std::invoke_result_t<const Function&, const Value&, index_t>> operator()(
       index_t position, const expanded_segment<Value>& segment) const {
-    return f(segment.value, position - segment.start);
+    // Unsigned, since a bad offset may be any number.
+    return f(segment.value, static_cast<index_t>(static_cast<std::uint64_t>(position) -
+                                                 static_cast<std::uint64_t>(segment.start)));
   }
 };
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include <seethru/backend/cpu/executor.hpp>
+#include <seethru/meta/room_for.hpp>
 #include <seethru/reducer/tallying.hpp>
-#include <seethru/reducer/where.hpp>
 #include <seethru/tuning/cpu.hpp>
 
 namespace seethru::detail {

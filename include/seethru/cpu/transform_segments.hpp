@@ -3,6 +3,7 @@
 
 #include <seethru/cpu/row_loader.hpp>
 #include <seethru/cpu/row_with_results.hpp>
+#include <seethru/meta/room_for.hpp>
 #include <seethru/program/segments.hpp>
 
 namespace seethru::detail {
@@ -25,48 +26,56 @@ int transform_pieces(const Program& program, const Row row, const tile_range pos
   return label;
 }
 
-/// Whether the processor would keep guessing the length of a loop for each segment wrongly. The first few
-/// lengths stand for the rest.
+/// Whether a loop for each segment would often end in a mispredicted branch. The first few lengths stand for
+/// the rest.
 template <class Offsets>
 bool has_short_uneven_segments(const segment_heads<Offsets>& heads, const segment_tile& tile) {
-  if (tile.end > tile.segments * cpu_tuning::short_segment) return false;
-  const auto length_of = [&](int label) {
-    const auto end_of = [&](int k) { return heads.place(tile, heads.offset(tile.first_segment + k + 1)); };
-    return end_of(label) - end_of(label - 1);
+  if (tile.end > tile.segments * cpu_tuning::short_segment || tile.segments <= cpu_tuning::sampled_segments)
+    return false;
+  const auto end_of = [&](int label) {
+    return heads.place(tile, heads.offset(tile.first_segment + label + 1));
   };
-  for (int label = 2; label < smaller(tile.segments, cpu_tuning::sampled_segments); ++label) {
-    if (length_of(label) != length_of(1)) return true;
-  }
-  return false;
+  int changes = 0;
+  for (int label = 2; label <= cpu_tuning::sampled_segments; ++label)
+    changes += end_of(label) - end_of(label - 1) != end_of(label - 1) - end_of(label - 2) ? 1 : 0;
+  return changes >= cpu_tuning::uneven_changes;
 }
 
-/// `transform_pieces` for those. Positions are labelled first, in strides of one length, so each segment
-/// overwrites the excess of those before it.
+/// Results that every segment has, and that are cheap to copy.
+template <class Result>
+concept suits_labels = plain_bytes<Result> && sizeof(Result) <= cpu_tuning::labelled_bytes;
+
+/// Like `transform_pieces`, for short, uneven segments. Each result is read once, and its positions are
+/// labelled with its place. Labels go in strides of one length, and each segment overwrites the excess of the
+/// last.
 template <class Program, class Row, class Offsets, class Results>
-int transform_labelled(const Program& __restrict program, const Row row, const tile_range positions,
-                       const segment_heads<Offsets> heads, const segment_tile tile, int label,
-                       const Results results) {
+SEETHRU_NO_INLINE int transform_labelled(const Program& program, const Row row, const tile_range positions,
+                                         const segment_heads<Offsets> heads, const segment_tile tile,
+                                         int label, const Results results) {
+  using result = typename Results::value_type;
+  constexpr int piece = cpu_tuning::labelled_at_once;
   constexpr int stride = cpu_tuning::label_stride;
-  static_assert(cpu_tuning::task <= UINT16_MAX);
   const int last = static_cast<int>(smaller(tile.segments, heads.segments - 1 - tile.first_segment));
-  std::uint16_t labels[cpu_tuning::labelled_at_once + stride];
-  for (int first = positions.begin; first < positions.end; first += cpu_tuning::labelled_at_once) {
-    const int count = smaller(positions.end - first, cpu_tuning::labelled_at_once);
-    for (int done = 0;; ++label) {
-      const int end =
-          label < last ? heads.place(tile, heads.offset(tile.first_segment + label + 1)) - first : INT32_MAX;
+  std::uint16_t places[piece + stride];
+  room_for<result> own[piece + 1];
+  const auto result_at = [&](index_t k) -> const result& { return *own[places[k]]; };
+
+  for (int first = positions.begin; first < positions.end; first += piece) {
+    const int count = smaller(positions.end - first, piece);
+    for (int done = 0, place = 0;; ++label) {
+      const index_t segment = tile.first_segment + label;
+      const int end = label < last ? heads.place(tile, heads.offset(segment + 1)) - first : INT32_MAX;
+      own[place].emplace(results[segment]);
       for (int start = done;; start += stride) {
-        for (int k = 0; k < stride; ++k) labels[start + k] = static_cast<std::uint16_t>(label);
+        for (int k = 0; k < stride; ++k) places[start + k] = static_cast<std::uint16_t>(place);
         if (start + stride >= smaller(end, count)) break;
       }
       if (end > count) break;
+      place += end > done ? 1 : 0;
       done = larger(done, end);
     }
-    for (int k = 0; k < count; ++k) {
-      const given_result<Program, typename Results::value_type> finishing{
-          program, results[tile.first_segment + labels[k]]};
-      finishing.at(row.at(first - positions.begin + k));
-    }
+    detail::run_row(
+        program, row_with_results<Row, decltype(result_at)>{row, first - positions.begin, result_at}, count);
   }
   return label;
 }
@@ -83,7 +92,7 @@ void launch_transform_segments(const cpu_backend& cpu, const segment_heads<Offse
     int label = 0;
     loader.for_rows(tile, [&](const auto& row, int first, int length) {
       const tile_range positions{0, first, first + length};
-      if constexpr (plain_bytes<typename Results::value_type>) {
+      if constexpr (suits_labels<typename Results::value_type>) {
         if (is_labelled) {
           label = detail::transform_labelled(loader.program, row, positions, heads, tile, label, results);
           return;

@@ -2,9 +2,9 @@
 // tree keeps those of aligned runs of chunks. So no task adds more than a chunk of rows and a few nodes.
 #pragma once
 
+#include <seethru/meta/room_for.hpp>
 #include <seethru/program/row_segments.hpp>
 #include <seethru/program/tally_outputs.hpp>
-#include <seethru/reducer/where.hpp>
 
 namespace seethru::detail {
 

@@ -27,10 +27,6 @@ struct cpu_tuning {
   static constexpr int windows_down = 6;         ///< About how many windows tall such a tile is.
   static constexpr int pixel_square = 64;        ///< Its side, in a transpose.
   static constexpr int flags_at_once = 1024;
-  static constexpr int short_segment = 16;       ///< Up to this mean length, uneven segments are labelled.
-  static constexpr int sampled_segments = 16;    ///< Whose lengths say whether a tile's are uneven.
-  static constexpr int labelled_at_once = 1024;  ///< Positions.
-  static constexpr int label_stride = 32;
   static constexpr int folds_in_a_split = 32;      ///< * Of a strip.
   static constexpr index_t stack_counters = 2048;  ///< Of a histogram.
   static constexpr int long_count = 4096;          ///< From here bytes are counted in four tables.
@@ -47,6 +43,13 @@ struct cpu_tuning {
   static constexpr index_t counted_buckets = 4096;  ///< More are filled by a radix sort.
   static constexpr int row_prefetch_bytes = 256;    ///< Of each row of a segment.
   static constexpr int row_total_bytes = 2048;      ///< Of the columns of a segment of rows that go together.
+
+  static constexpr int short_segment = 16;      ///< Up to this mean length, uneven segments are labelled.
+  static constexpr int sampled_segments = 16;   ///< Of a tile.
+  static constexpr int uneven_changes = 6;      ///< Of length among those, from where the tile's are uneven.
+  static constexpr int labelled_at_once = 512;  ///< Positions.
+  static constexpr int labelled_bytes = 32;     ///< The most of a result.
+  static constexpr int label_stride = 32;       ///< Labels that are stored without a test.
 
   static constexpr int sorted_bytes = 256 << 10;  ///< Of records that one thread sorts in its cache.
   static constexpr int counted_run = 16;          ///< Records that are sorted by counting the lesser ones.

@@ -52,7 +52,7 @@ class stream_backend : public stream_memory<Runtime> {
   template <class Kernel>
   void launch(const Kernel& kernel, index_t blocks, int shared_bytes) const {
     static_assert(sizeof(Kernel) <= argument_bytes);
-    thread_local launcher known{!requires { requires Kernel::starts_on_idle_device; }};
+    thread_local launcher known{!requires { requires Kernel::never_starts_early; }};
     launch(reinterpret_cast<const void*>(&run_kernel<Kernel>), &kernel, blocks, shared_bytes, known);
   }
 

@@ -18,7 +18,7 @@ struct radix_pass_kernel {
       static_cast<int>(clamped(sort_tuning::radix_bytes / record::bytes, 1, sort_tuning::radix_items));
   static constexpr int tile_size = items * radix_bins;
   /// Blocks that start early crowd onto the processors that the last pass left free, and slow each other.
-  static constexpr bool starts_on_idle_device = true;
+  static constexpr bool never_starts_early = true;
 
   struct shared_memory {
     alignas(16) unsigned char records[record_array<record>::bytes_for(tile_size)];

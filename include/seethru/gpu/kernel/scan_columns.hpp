@@ -3,7 +3,7 @@
 // first launch totals the splits.
 #pragma once
 
-#include <seethru/gpu/grid/last_block.hpp>
+#include <seethru/gpu/grid/reduce.hpp>
 #include <seethru/gpu/kernel/column_scan.hpp>
 
 namespace seethru::detail {

@@ -14,6 +14,7 @@ concept gpu_backend = T::is_gpu;
 template <class Kernel>
 struct kernel_in_memory {
   static constexpr int resident_blocks = Kernel::resident_blocks;
+  static constexpr bool never_starts_early = requires { requires Kernel::never_starts_early; };
   const Kernel* kernel;
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const { (*kernel)(block); }
@@ -76,8 +77,7 @@ index_t blocks_at_once(const Backend& gpu, int shared_bytes) {
   return gpu.template blocks_at_once<launched_t<Backend, Kernel>>(shared_bytes);
 }
 
-/// Must come before a launch that may take more than `shared_bytes` of the limits, unless `blocks_at_once`
-/// has.
+/// Lets a kernel take more than a block's usual shared memory, as `blocks_at_once` does too.
 template <class Kernel, gpu_backend Backend>
 void allow_large_shared(const Backend& gpu, int shared_bytes) {
   if (shared_bytes > gpu.limits().shared_bytes) detail::blocks_at_once<Kernel>(gpu, shared_bytes);

@@ -22,8 +22,8 @@ concept thread_block = requires(const T& block, unsigned* counter, std::uint64_t
   // 16 bytes from global to shared memory. A thread's copies are done when it has called the second.
   block.start_copy(slot, slot);
   block.finish_copies();
-  // A kernel may start before those ahead of it end, unless it sets `starts_on_idle_device`. If it sets
-  // `awaits_earlier_kernels`, each thread must call this before it touches global memory, other than to
+  // A kernel may start before those ahead of it end, unless it sets `never_starts_early`. In one that sets
+  // `awaits_earlier_kernels`, each thread must call this before touching global memory, other than to
   // prefetch. The back end does so for others.
   block.await_earlier_kernels();
   // The first two order other accesses across the device. The others are relaxed atomics, and an add
