@@ -58,7 +58,6 @@ SEETHRU_NO_INLINE int transform_labelled(const Program& program, const Row row, 
   const int last = static_cast<int>(smaller(tile.segments, heads.segments - 1 - tile.first_segment));
   std::uint16_t places[piece + stride];
   room_for<result> own[piece + 1];
-  const auto result_at = [&](index_t k) -> const result& { return *own[places[k]]; };
 
   for (int first = positions.begin; first < positions.end; first += piece) {
     const int count = smaller(positions.end - first, piece);
@@ -74,6 +73,7 @@ SEETHRU_NO_INLINE int transform_labelled(const Program& program, const Row row, 
       place += end > done ? 1 : 0;
       done = larger(done, end);
     }
+    const auto result_at = [&](index_t k) -> const result& { return *own[places[k]]; };
     detail::run_row(
         program, row_with_results<Row, decltype(result_at)>{row, first - positions.begin, result_at}, count);
   }
