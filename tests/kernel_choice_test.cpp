@@ -278,6 +278,14 @@ TEST_F(KernelChoice, GroupsAreReducedAndTransformedInOneKernel) {
   EXPECT_EQ(centre(8'192, 0), "transform_rows element 4");
 }
 
+TEST_F(KernelChoice, AValueForEachRowLeavesAHeavyTransformAligned) {
+  const auto rows = [&] { return matrix<float>(side, side, side); };
+  const auto total = [](float a, float b, float c, float d, float e) { return a + b + c + d + e; };
+  const auto terms = st::map(total, rows(), rows(), rows(), rows(), matrix<float>(side, 1, 1));
+  st::transform_groups(gpu, st::along(terms, 1), rows(), st::sum, st::minus{});
+  EXPECT_EQ(chosen(), "transform_rows aligned 16");
+}
+
 TEST_F(KernelChoice, SortsGoByNetworkRadixOrMerging) {
   const auto sorting = [&](index_t columns) {
     st::sort(gpu, st::along(array<float>().reshape(-1, columns), 1), array<float>());

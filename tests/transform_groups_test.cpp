@@ -107,6 +107,60 @@ TEST_F(TransformGroups, SoftmaxOfSegmentsLeavesTheRestAlone) {
   EXPECT_TRUE(all_near(data.read(), expected, 1e-5F));
 }
 
+TEST_F(TransformGroups, SegmentsTakeNoInfinityOrNanFromTheirNeighbours) {
+  constexpr int length = 7;
+  const float spoilers[] = {infinity, -infinity, std::numeric_limits<float>::quiet_NaN()};
+  const ints offsets = tabulate<int>(3'001, [](index_t k) { return static_cast<int>(k) * length; });
+  floats values = logits(offsets.back());
+  for (index_t k = 0; k + 1 < std::ssize(offsets); ++k)
+    std::fill_n(&values[offsets[k]], k % 2 == 0 ? 3 : length, k % 2 == 0 ? -infinity : spoilers[k % 3]);
+  device_array<float> data(values);
+  device_array<int> bounds(offsets);
+  st::transform_groups(device(), st::segments(data.view(), bounds.view()), data.view(), st::max_and_sum_exp,
+                       to_probability{});
+  floats actual = data.read();
+  for (index_t k = 0; k + 1 < std::ssize(offsets); k += 2) {
+    plain_softmax(&values[offsets[k]], length, 1);
+    // What the spoilt segments give is unspecified.
+    std::copy_n(&actual[offsets[k + 1]], length, &values[offsets[k + 1]]);
+  }
+  EXPECT_TRUE(all_near(actual, values, 1e-5F));
+}
+
+struct to_term {
+  SEETHRU_FN int operator()(int x, int y, int of_column, int of_row, int of_all) const {
+    return ((x - of_row) * of_column) + (y * of_all);
+  }
+};
+
+TEST_F(TransformGroups, ManyInputsOfWhichSomeRepeatAlongRows) {
+  for (const index_t columns : {64, 768, 1'001, 40'000}) {
+    const index_t rows = std::max<index_t>(30'000 / columns, 2);
+    const index_t n = rows * columns;
+    const ints values = random_values<int>(2 * n, -50, 50);
+    ints expected(n);
+    for (index_t row = 0; row < rows; ++row) {
+      int* const terms = &expected[row * columns];
+      for (index_t k = 0; k < columns; ++k) {
+        const index_t i = (row * columns) + k;
+        terms[k] = to_term{}(values[i], values[n + i], values[k], values[1 + row], values[3]);
+      }
+      const int most = *std::max_element(terms, terms + columns);
+      for (index_t k = 0; k < columns; ++k) terms[k] -= most;
+    }
+
+    device_array<int> in(values);
+    auto out = zeros<int>(n);
+    const auto part = [&](index_t first, index_t height, index_t width) {
+      return in.view().slice(0, first, first + (height * width)).reshape(height, width);
+    };
+    const auto terms = st::map(to_term{}, part(0, rows, columns), part(n, rows, columns), part(0, 1, columns),
+                               part(1, rows, 1), part(3, 1, 1));
+    st::transform_groups(device(), st::along(terms, 1), out.view(), st::max, st::minus{});
+    EXPECT_EQ(out.read(), expected) << columns << " columns";
+  }
+}
+
 struct has_weight {
   SEETHRU_FN bool operator()(float /*x*/, st::bfloat16 gain) const { return static_cast<float>(gain) != 0; }
 };

@@ -64,7 +64,7 @@ struct store_if_seen {
 struct softmax {
   SEETHRU_FN float operator()(float score, st::tuple<float, float> head) const {
     const auto [highest, total] = head;
-    return expf(score - highest) / total;
+    return expf(score - highest) * (1 / total);  // A GPU divides the zeros of masked places slowly.
   }
 };
 

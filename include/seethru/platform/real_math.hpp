@@ -103,6 +103,17 @@ SEETHRU_INLINE Real decay(Real distance) {
   }
 }
 
+/// `exp(-|a - b|)`, or some finite number if both are the same infinity.
+template <std::floating_point Real>
+SEETHRU_INLINE Real decay_between(Real a, Real b) {
+  const Real distance = detail::unfused_difference(a, b);
+#if SEETHRU_NVIDIA_PASS
+  // One instruction turns a NaN into 0.
+  if constexpr (std::same_as<Real, float>) return __saturatef(detail::decay(distance));
+#endif
+  return detail::decay(detail::blend<Real>(a == b, 0, distance));
+}
+
 template <std::floating_point Real>
 SEETHRU_INLINE Real logarithm(Real x) {
 #if SEETHRU_NVIDIA_PASS || SEETHRU_AMD_PASS

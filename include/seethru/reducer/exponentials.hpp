@@ -27,6 +27,7 @@ struct summing_exponentials : real_operation<Real, Site> {
   using base = real_operation<Real, Site>;
   using accumulator = scaled_sum<Real>;
   using partial = scaled_sum<Real>;
+  static constexpr bool speculates = true;
   static constexpr Real infinity = std::numeric_limits<Real>::infinity();
 
   template <class T>
@@ -56,11 +57,10 @@ struct summing_exponentials : real_operation<Real, Site> {
   }
   /// Only the sum with the lower maximum is rescaled, which takes one exponential.
   SEETHRU_INLINE static partial combine(const partial& a, const partial& b) {
-    const Real gap = detail::blend<Real>(a.max == b.max, 0, detail::unfused_difference(a.max, b.max));
     const bool rises = b.max > a.max;
     const Real higher = detail::blend(rises, b.sum, a.sum);
     const Real lower = detail::blend(rises, a.sum, b.sum);
-    return {detail::greater_or_nan(a.max, b.max), higher + (lower * detail::decay(gap))};
+    return {detail::greater_or_nan(a.max, b.max), higher + (lower * detail::decay_between(a.max, b.max))};
   }
 };
 

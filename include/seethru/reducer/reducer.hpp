@@ -66,6 +66,11 @@ template <class T>
 concept pivoting = reducing<T> && T::pivots;
 inline constexpr int longest_pivoted = 64;
 
+/// Its `extend` is plain arithmetic, but so long that a compiler would branch round it. A kernel does better
+/// to call it for an element of another group too, and drop the outcome.
+template <class T>
+concept speculating = reducing<T> && T::speculates;
+
 /// What `empty()` gives. It is the result itself, unless a function that may run only on the executor's
 /// device has still to be applied, as under `then`.
 template <class Operation>

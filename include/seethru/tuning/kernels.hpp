@@ -17,6 +17,7 @@ struct hopper_kernels {
   static constexpr int band_blocks = 4;
   static constexpr int box_blocks = 4;
   static constexpr int transform_blocks = 4;
+  static constexpr int heavy_transform_blocks = 2;
   static constexpr int ordered_blocks = 3;
   static constexpr int patch_blocks = 4;
   static constexpr int window_blocks = 5;

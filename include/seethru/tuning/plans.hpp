@@ -7,7 +7,8 @@ namespace seethru::detail {
 
 /// The defaults were fitted on an H100, with the jobs and the sweep of `make bench`.
 struct plan_tuning {
-  // A reduction's first blocks may start while the kernel before them runs, and prefetch meanwhile.
+  // The first blocks of a kernel that reduces may start while the kernel before them runs, and prefetch
+  // meanwhile.
   index_t early_blocks = 2;  ///< For each processor.
   index_t early_rounds = 2;  ///< Longer groups gain nothing.
 

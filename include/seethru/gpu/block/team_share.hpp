@@ -17,6 +17,10 @@ struct team_plan {
   index_t rows = 1;                   ///< In a group.
   divisor<std::uint32_t> row_splits;  ///< That each row is cut into.
   unsigned unshared = 0;  ///< A bit for each of the first operands that other groups do not read too.
+
+  SEETHRU_INLINE bool is_unshared(int operand) const {
+    return operand < 32 && (unshared & (1U << operand)) != 0;
+  }
 };
 
 /// One thread's share, as fragments of this `Shape` and single elements at the ends of rows. With `Blocked`
@@ -41,9 +45,7 @@ class team_share {
 
   SEETHRU_DEVICE int gap() const { return Shape::elements << (Blocked ? 0 : team_.lane_bits); }
 
-  SEETHRU_DEVICE bool is_unshared(int operand) const {
-    return operand < 32 && (team_.unshared & (1U << operand)) != 0;
-  }
+  SEETHRU_DEVICE bool is_unshared(int operand) const { return team_.is_unshared(operand); }
 
   /// Calls `on_fragment(fragment)` equally often in all threads, and `on_element(offsets)`. The group starts
   /// at `origin`, and a thread with none gets only empty fragments.
@@ -70,8 +72,10 @@ class team_share {
  private:
   template <class... Leaves>
   SEETHRU_DEVICE void know_steps(leaf_list<Leaves...> /*operands*/) {
-    ((step.of[Leaves::index] = traits_of<Leaves>().is_wide(Shape::elements) ? 1 : step.of[Leaves::index]),
-     ...);
+    const auto know = [](index_t& own, const operand_traits& operand) {
+      if (operand.is_wide(Shape::elements)) own = Shape::takes_repeats && !operand.written ? own & 1 : 1;
+    };
+    (know(step.of[Leaves::index], traits_of<Leaves>()), ...);
   }
 
   /// A row's body is whole vectors, which are aligned in the lead operand and safe to load shifted.
@@ -96,13 +100,9 @@ class team_share {
   template <class Program>
   SEETHRU_DEVICE void prefetch_next(const Program& program, const position& at, int left) const {
     const int later = (Shape::vectors + (thread_ & (Shape::vectors - 1))) * gap();
-    detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
-      constexpr int i = Operand::index;
-      if constexpr (traits_of<Operand>().staged && !writes(Operand::how)) {
-        if (later < left && is_unshared(i))
-          detail::prefetch<cache::l2>(leaf.origin, at.of[i] + (later * step.of[i]));
-      }
-    });
+    if (later < left)
+      detail::prefetch_inputs<cache::l2>(program, at.after(step, later),
+                                         [&](int i) { return is_unshared(i); });
   }
 
   template <class Program>

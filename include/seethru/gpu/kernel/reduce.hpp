@@ -92,10 +92,8 @@ struct reduce_kernel {
   SEETHRU_DEVICE void prefetch_group(const row_threads<false>& threads,
                                      const offsets<operands>& origin) const {
     const offsets<operands> at = origin.after(rows.step, (rows.length * threads.rank) >> threads.bits);
-    detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
-      if (traits_of<Operand>().staged && groups.along[groups.axes - 1].step.of[Operand::index] != 0 &&
-          groups.along[0].step.of[Operand::index] != 0)
-        detail::prefetch<cache::l2>(leaf.origin, at.of[Operand::index]);
+    detail::prefetch_inputs<cache::l2>(program, at, [&](int operand) {
+      return groups.along[groups.axes - 1].step.of[operand] != 0 && groups.along[0].step.of[operand] != 0;
     });
   }
 

@@ -37,6 +37,16 @@ struct transform_shape
   static constexpr bool loads_late = false;
   static constexpr bool is_often_aligned = true;
   static constexpr bool is_last_pass = true;
+  /// Its inputs are so many that one vector of each fills the registers. With shifted access they would
+  /// spill, which is too much to pay for an input that has one value a row.
+  static constexpr bool is_heavy = natural::wide && vectors == 1 && !has_rearranged<Program>;
+  static constexpr bool takes_repeats = is_heavy;
+
+  SEETHRU_FN static constexpr fragment_shape value() {
+    fragment_shape shape = natural::value();
+    shape.takes_repeats = takes_repeats;
+    return shape;
+  }
 };
 
 /// The reducer often leaves out some operands, such as gains, so its fragments may have more vectors.
@@ -66,7 +76,9 @@ struct transform_rows_kernel {
   static constexpr bool is_light =
       takes_one_row && detail::staged_inputs(detail::traits_of_each(typename shape::operands{})) <= 1;
   static constexpr int wanted_blocks = is_light ? kernel_tuning::transform_blocks : kernel_tuning::row_blocks;
-  static constexpr int resident_blocks = sizeof(total_type) <= 32 && shape::vectors > 1 ? wanted_blocks : 1;
+  static constexpr int one_vector_blocks = shape::is_heavy ? kernel_tuning::heavy_transform_blocks : 1;
+  static constexpr int bounded_blocks = shape::vectors > 1 ? wanted_blocks : one_vector_blocks;
+  static constexpr int resident_blocks = sizeof(total_type) <= 32 ? bounded_blocks : 1;
   static constexpr bool awaits_earlier_kernels = true;
 
   Program program;
@@ -81,6 +93,7 @@ struct transform_rows_kernel {
   index_t tasks;           ///< A task is one split of each of the groups that share a block.
   index_t lag = 0;         ///< In tasks.
   index_t first_task = 0;  ///< Of this launch.
+  bool is_early = false;   ///< All blocks may start while an earlier kernel runs, and prefetch meanwhile.
 
   SEETHRU_FN static constexpr int exchange_offset(int block_size) {
     return (block_reduce_bytes<Striped, Operation>(block_size) + 15) & -16;
@@ -96,6 +109,10 @@ struct transform_rows_kernel {
     // Reduce a split.
     total_type total;
     assignment mine = locate(block, task);
+    if (is_early && mine.has_group)
+      detail::prefetch_inputs<cache::l2>(program,
+                                         mine.origin.after(rows.step, (rows.length * rank) >> team.team_bits),
+                                         [&](int operand) { return team.is_unshared(operand); });
     block.await_earlier_kernels();
     if (task < tasks) {
       total = reduce(block, mine, rank);

@@ -19,12 +19,14 @@ struct transform_segments_kernel {
   Loader loader;
   Results results;
   int tile_size;  ///< Items of the merge path, for one warp.
+  index_t blocks;
 
   SEETHRU_DEVICE void operator()(const thread_block auto& block) const {
+    // If a pass has just made the results, its last tiles are still in the cache, so those go first.
+    const index_t first = (blocks - 1 - block.index()) * warp_tiles;
     SEETHRU_NO_UNROLL
     for (int w = detail::shared_warp_of(block); w < warp_tiles; w += detail::warp_count(block))
-      transform(block,
-                detail::search_for_tile(block, heads, {(block.index() * warp_tiles) + w, 0, tile_size}));
+      transform(block, detail::search_for_tile(block, heads, {first + w, 0, tile_size}));
   }
 
  private:

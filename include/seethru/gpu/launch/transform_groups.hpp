@@ -71,7 +71,10 @@ SEETHRU_PLANNING void launch_teams(const Backend& gpu, const Program& program, c
                   sets * splits};
   const int shared_bytes =
       kernel::exchange_offset(device.block_size) + (device.block_size * kernel::shape::exchange_bytes);
-  if (splits == 1) return detail::launch(gpu, by_teams, sets, shared_bytes);
+  if (splits == 1) {
+    by_teams.is_early = sets <= device.tuning->early_blocks * device.processors;
+    return detail::launch(gpu, by_teams, sets, shared_bytes);
+  }
 
   const scratch_array<std::uint64_t> slots(gpu, groups * splits * slots_for<total_of<Operation>>);
   by_teams.grid.slots = slots.data();
@@ -141,7 +144,7 @@ SEETHRU_PLANNING void launch_transform_segments(const Backend& gpu, const segmen
       static_cast<int>(power_of_two_from(larger(smaller(share, longest), tuning.shortest_segment_tile)));
   const index_t blocks = ceil_div(heads.items(), index_t{tile_size} * warp_tiles);
   using kernel = transform_segments_kernel<Offsets, Loader, Results>;
-  detail::launch(gpu, kernel{heads, loader, results, tile_size}, blocks,
+  detail::launch(gpu, kernel{heads, loader, results, tile_size, blocks}, blocks,
                  device.block_size * kernel::thread_bytes);
 }
 

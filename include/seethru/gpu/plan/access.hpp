@@ -140,7 +140,7 @@ SEETHRU_PLANNING inline access_plan plan_access(const call_facts& call, bool sto
     const int width = operand.width(elements);
     const index_t stride = work.operands[i].stride[work.rank - 1];
     plan.width = larger(plan.width, width);
-    if (operand.is_rearranged ||
+    if (operand.is_rearranged || (stride == 0 && !operand.written && call.wide.takes_repeats) ||
         (stride == 1 && plan.peel.direction > 0 &&
          stays_aligned(work.operands[i], work.operands[lead], plan.peel, work.rank, width))) {
       plan.unshifted |= i < 64 ? std::uint64_t{1} << i : 0;

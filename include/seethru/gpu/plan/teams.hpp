@@ -60,7 +60,7 @@ SEETHRU_PLANNING inline index_t team_size(const team_job& job, const gpu_limits&
   if (!job.is_striped)
     team = larger(team,
                   power_of_two_up_to(smaller(job.vectors / 2, tuning.team_run_bytes / job.narrowest_bytes)));
-  while (team < device.block_size && 2 * team <= all &&
+  while (team < device.block_size && team < all &&
          job.groups * team < tuning.team_threads * device.processors)
     team *= 2;
   if (!job.is_striped) return smaller(team, device.block_size);

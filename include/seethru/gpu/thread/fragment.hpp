@@ -50,7 +50,7 @@ class fragment<Rows, leaf_list<Operands...>> {
                                      (Operand::index == shape::lead && writes(Operand::how));
 
   static constexpr bool loads_in_steps =
-      is_streamed ||
+      is_streamed || shape::takes_repeats ||
       (kernel_tuning::overlaps_loads && std::is_same_v<typename shape::access, shifted_access> &&
        (shape::is_often_aligned ||
         detail::staged_inputs(detail::traits_of_each(leaf_list<Operands...>{})) > 1));

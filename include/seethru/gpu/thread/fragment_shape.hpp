@@ -8,7 +8,7 @@
 
 namespace seethru::detail {
 
-/// Every wide operand has stride 1, and starts each vector on a boundary.
+/// Every wide operand has stride 1, and starts each vector on a boundary. But see `takes_repeats`.
 struct aligned_access {};
 
 /// Wide operands lie anywhere, and are shifted in registers. Inputs have any stride that `loads_wide`.
@@ -37,8 +37,9 @@ struct fragment_shape {
   int vectors = kernel_tuning::fragment_vectors;
   int lead = -1;      ///< The operand that vectors are aligned to: the widest output, else the widest input.
   bool wide = false;  ///< Some operand gains from wide accesses.
-  bool takes_gaps = false;  ///< Every second element may be loaded wide, which takes twice the registers.
-  bool loads_late = false;  ///< The program itself loads, so no branch may come between vectors.
+  bool takes_gaps = false;     ///< Every second element may be loaded wide, which takes twice the registers.
+  bool loads_late = false;     ///< The program itself loads, so no branch may come between vectors.
+  bool takes_repeats = false;  ///< Aligned access allows inputs of stride 0, at the cost of a test for each.
 };
 
 /// Enough for the narrowest operand to fill an access, unless a wider one would then be too large.
@@ -148,6 +149,7 @@ struct shape_for {
   static constexpr bool loads_late = value().loads_late;
   /// Its rows then say which inputs no other thread needs: `is_unshared(operand)`.
   static constexpr bool is_last_pass = false;
+  static constexpr bool takes_repeats = false;
   static constexpr bool is_often_aligned = false;  ///< Shifted access is then worth a test for that.
   /// A rearrangement that goes by elements keeps few loads in flight, so it needs more threads.
   static constexpr int wanted_blocks =

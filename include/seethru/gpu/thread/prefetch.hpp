@@ -29,6 +29,16 @@ SEETHRU_DEVICE void prefetch_operands(const Program& program, const Offsets& at)
   });
 }
 
+/// The line at `at` of each staged input whose number is `wanted`.
+template <cache Level, class Program, class Offsets, class Wanted>
+SEETHRU_DEVICE void prefetch_inputs(const Program& program, const Offsets& at, const Wanted& wanted) {
+  detail::for_leaves(program, [&]<class Operand>(const Operand& leaf, auto /*how*/) {
+    if constexpr (traits_of<Operand>().staged && !writes(Operand::how)) {
+      if (wanted(Operand::index)) detail::prefetch<Level>(leaf.origin, at.of[Operand::index]);
+    }
+  });
+}
+
 /// `count` elements of a flat source from `first`, of which `thread` of `threads` takes its share.
 template <cache Level, class Source>
 SEETHRU_DEVICE void prefetch_range(const Source& source, index_t first, int count, int thread, int threads) {

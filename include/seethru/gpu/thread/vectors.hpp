@@ -118,15 +118,15 @@ class staged_words {
   }
 
   /// `load` in two steps. The first waits for nothing, so several operands' loads overlap unless they are
-  /// shifted.
+  /// shifted. An `Aligned` operand may have stride 0 here.
   SEETHRU_DEVICE void start_load(const addresses& at) {
     SEETHRU_UNROLL
     for (int u = 0; u < Vectors; ++u) held_[u] = {};  // for the reason given in `load_windows`
-    if (Aligned || is_aligned(at)) load_aligned(at);
-    if (!Aligned && at.step == 0) load_repeated(at);
+    if (Aligned ? at.step != 0 : is_aligned(at)) load_aligned(at);
+    if (at.step == 0) load_repeated(at);
   }
   SEETHRU_DEVICE void finish_load(const addresses& at) {
-    if (!Aligned && !is_aligned(at)) at.step == 0 ? repeat() : load_shifted(at);
+    if (Aligned ? at.step == 0 : !is_aligned(at)) at.step == 0 ? repeat() : load_shifted(at);
   }
 
   /// The stride is 1, or for an `Aligned` operand that `Streams`, perhaps -1. The whole warp must come here.

@@ -34,10 +34,11 @@ class running_totals {
       SEETHRU_UNROLL
       for (int k = 0; k < Vector::size; ++k) {
         if (!vector.has(k)) continue;
+        if (k > 0 && speculating<Operation>) op.extend(state, element(k), k - first);
         if (k > 0 && ((heads >> k) & 1U) != 0) {
           detail::replace(state, op.start(element(k)));
           first = k;
-        } else if (k > 0) {
+        } else if (k > 0 && !speculating<Operation>) {
           op.extend(state, element(k), k - first);
         }
         detail::copy_bytes(states + k, detail::address_of(state), sizeof(state));
