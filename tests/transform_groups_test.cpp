@@ -133,31 +133,38 @@ struct to_term {
   }
 };
 
-TEST_F(TransformGroups, ManyInputsOfWhichSomeRepeatAlongRows) {
-  for (const index_t columns : {64, 768, 1'001, 40'000}) {
-    const index_t rows = std::max<index_t>(30'000 / columns, 2);
-    const index_t n = rows * columns;
-    const ints values = random_values<int>(2 * n, -50, 50);
-    ints expected(n);
-    for (index_t row = 0; row < rows; ++row) {
-      int* const terms = &expected[row * columns];
-      for (index_t k = 0; k < columns; ++k) {
-        const index_t i = (row * columns) + k;
-        terms[k] = to_term{}(values[i], values[n + i], values[k], values[1 + row], values[3]);
-      }
-      const int most = *std::max_element(terms, terms + columns);
-      for (index_t k = 0; k < columns; ++k) terms[k] -= most;
+/// The arrays all start `offset` elements past alignment, and have rows `pitch` apart.
+void expect_terms_below_their_greatest(index_t columns, index_t pitch, index_t offset) {
+  const index_t rows = std::max<index_t>(30'000 / columns, 2);
+  const index_t n = rows * pitch;
+  const ints values = random_values<int>(2 * n, -50, 50);
+  ints expected(n);
+  for (index_t row = 0; row < rows; ++row) {
+    int* const terms = &expected[row * pitch];
+    for (index_t k = 0; k < columns; ++k) {
+      const index_t i = (row * pitch) + k;
+      terms[k] = to_term{}(values[i], values[n + i], values[k], values[1 + row], values[3]);
     }
+    const int most = *std::max_element(terms, terms + columns);
+    for (index_t k = 0; k < columns; ++k) terms[k] -= most;
+  }
 
-    device_array<int> in(values);
-    auto out = zeros<int>(n);
-    const auto part = [&](index_t first, index_t height, index_t width) {
-      return in.view().slice(0, first, first + (height * width)).reshape(height, width);
-    };
-    const auto terms = st::map(to_term{}, part(0, rows, columns), part(n, rows, columns), part(0, 1, columns),
-                               part(1, rows, 1), part(3, 1, 1));
-    st::transform_groups(device(), st::along(terms, 1), out.view(), st::max, st::minus{});
-    EXPECT_EQ(out.read(), expected) << columns << " columns";
+  device_array<int> in(values, offset);
+  auto out = zeros<int>(n, offset);
+  const auto part = [&](index_t first, index_t height, index_t width) {
+    return in.view().slice(0, first, first + (height * width)).reshape(height, width);
+  };
+  const auto cropped = [&](const auto& matrix) { return matrix.slice(1, 0, columns); };
+  const auto terms = st::map(to_term{}, cropped(part(0, rows, pitch)), cropped(part(n, rows, pitch)),
+                             part(0, 1, columns), part(1, rows, 1), part(3, 1, 1));
+  st::transform_groups(device(), st::along(terms, 1), cropped(out.view().reshape(rows, pitch)), st::max,
+                       st::minus{});
+  EXPECT_EQ(out.read(), expected) << columns << " columns, pitch " << pitch << ", offset " << offset;
+}
+
+TEST_F(TransformGroups, ManyInputsOfWhichSomeRepeatAlongRows) {
+  for (const auto& [columns, pitch] : {std::pair{64, 64}, {1'001, 1'001}, {1'001, 1'004}, {40'000, 40'000}}) {
+    for (const index_t offset : {0, 1}) expect_terms_below_their_greatest(columns, pitch, offset);
   }
 }
 

@@ -103,7 +103,7 @@ SEETHRU_INLINE Real decay(Real distance) {
   }
 }
 
-/// `exp(-|a - b|)`, or some finite number if both are the same infinity.
+/// `exp(-|a - b|)`, or some finite number if both are the same infinity. It may give anything for a NaN.
 template <std::floating_point Real>
 SEETHRU_INLINE Real decay_between(Real a, Real b) {
   const Real distance = detail::unfused_difference(a, b);

@@ -66,8 +66,8 @@ template <class T>
 concept pivoting = reducing<T> && T::pivots;
 inline constexpr int longest_pivoted = 64;
 
-/// Its `extend` is plain arithmetic, but so long that a compiler would branch round it. A kernel does better
-/// to call it for an element of another group too, and drop the outcome.
+/// Its `extend` is safe on an element of another group, and so long that a compiler would branch round it. A
+/// kernel does better to call it for every element, and drop the outcome where a group starts.
 template <class T>
 concept speculating = reducing<T> && T::speculates;
 

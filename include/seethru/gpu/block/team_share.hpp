@@ -72,6 +72,7 @@ class team_share {
  private:
   template <class... Leaves>
   SEETHRU_DEVICE void know_steps(leaf_list<Leaves...> /*operands*/) {
+    // The planner allows only step 1, or 0 too for an input that may repeat.
     const auto know = [](index_t& own, const operand_traits& operand) {
       if (operand.is_wide(Shape::elements)) own = Shape::takes_repeats && !operand.written ? own & 1 : 1;
     };

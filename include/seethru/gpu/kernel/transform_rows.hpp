@@ -37,10 +37,12 @@ struct transform_shape
   static constexpr bool loads_late = false;
   static constexpr bool is_often_aligned = true;
   static constexpr bool is_last_pass = true;
-  /// Its inputs are so many that one vector of each fills the registers. With shifted access they would
-  /// spill, which is too much to pay for an input that has one value a row.
-  static constexpr bool is_heavy = natural::wide && vectors == 1 && !has_rearranged<Program>;
-  static constexpr bool takes_repeats = is_heavy;
+  static constexpr int inputs = detail::staged_inputs(detail::traits_of_each(operands_t<Program>{}));
+  /// Its inputs are so many that one vector of each fills a fragment. Shifted access then runs short of
+  /// registers, which is too much to pay for an input that has one value a row.
+  static constexpr bool is_heavy =
+      natural::wide && natural::vectors == 1 && inputs > 1 && !has_rearranged<Program>;
+  static constexpr bool takes_repeats = is_heavy && std::is_same_v<Access, aligned_access>;
 
   SEETHRU_FN static constexpr fragment_shape value() {
     fragment_shape shape = natural::value();
@@ -73,8 +75,7 @@ struct transform_rows_kernel {
   /// Short groups cannot afford to be general, so the aligned kernel takes only those that are one row.
   static constexpr bool takes_one_row = std::is_same_v<Access, aligned_access>;
   static constexpr int row_axes = takes_one_row ? 1 : MostAxes;
-  static constexpr bool is_light =
-      takes_one_row && detail::staged_inputs(detail::traits_of_each(typename shape::operands{})) <= 1;
+  static constexpr bool is_light = takes_one_row && shape::inputs <= 1;
   static constexpr int wanted_blocks = is_light ? kernel_tuning::transform_blocks : kernel_tuning::row_blocks;
   static constexpr int one_vector_blocks = shape::is_heavy ? kernel_tuning::heavy_transform_blocks : 1;
   static constexpr int bounded_blocks = shape::vectors > 1 ? wanted_blocks : one_vector_blocks;

@@ -8,7 +8,8 @@
 
 namespace seethru::detail {
 
-/// Every wide operand has stride 1, and starts each vector on a boundary. But see `takes_repeats`.
+/// Every wide operand has stride 1, and starts each vector on a boundary. If the shape `takes_repeats`, an
+/// input may have stride 0 instead.
 struct aligned_access {};
 
 /// Wide operands lie anywhere, and are shifted in registers. Inputs have any stride that `loads_wide`.

@@ -126,7 +126,9 @@ class staged_words {
     if (at.step == 0) load_repeated(at);
   }
   SEETHRU_DEVICE void finish_load(const addresses& at) {
-    if (Aligned ? at.step == 0 : !is_aligned(at)) at.step == 0 ? repeat() : load_shifted(at);
+    if (!Aligned && is_aligned(at)) return;
+    if (at.step == 0) return repeat();
+    if (!Aligned) load_shifted(at);
   }
 
   /// The stride is 1, or for an `Aligned` operand that `Streams`, perhaps -1. The whole warp must come here.
